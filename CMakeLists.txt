@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(omp-spirv VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+
+# The build tree has the installed tree's layout, so every part finds the others by relative path.
+set(OMP_SPIRV_LIB_DIR lib/omp-spirv)
+set(OMP_SPIRV_LIBEXEC_DIR libexec/omp-spirv)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${OMP_SPIRV_LIB_DIR})
+
+find_package(PkgConfig REQUIRED)
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(common)
+add_subdirectory(deviceRTL)
+add_subdirectory(linker)
+add_subdirectory(host)
+add_subdirectory(plugins/spirv)
+add_subdirectory(tools)
+add_subdirectory(test)

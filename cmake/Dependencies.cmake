@@ -1,0 +1,8 @@
+# Finds what scripts/setup takes from conda-forge. Each can be pointed elsewhere.
+set(OMP_SPIRV_DEPS "$ENV{HOME}/.cache/omp-spirv/deps" CACHE PATH "Where scripts/setup installs")
+
+find_program(OMP_SPIRV_TRANSLATOR llvm-spirv-19 HINTS ${OMP_SPIRV_DEPS}/pocl/bin
+             DOC "The Khronos SPIR-V translator, for NVIDIA cards")
+find_file(OMP_SPIRV_LIBDEVICE libdevice.10.bc
+          HINTS ${OMP_SPIRV_DEPS}/cuda ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES nvvm/libdevice
+          DOC "CUDA's maths library, for NVIDIA cards")

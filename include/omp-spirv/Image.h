@@ -1,0 +1,131 @@
+// The image that the device linker embeds in an executable: standard SPIR-V modules, one for each
+// kernel and shape, with a manifest. docs/image-format.md describes the bytes.
+#pragma once
+
+#include "omp-spirv/Launch.h"
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ompspirv {
+
+inline constexpr std::string_view imageMagic = "OMPSPIRV";
+inline constexpr uint32_t imageFormatVersion = 1;
+
+/// The manifest, in JSON, follows at once, and the blobs follow it.
+struct ImageHeader {
+  std::array<char, 8> magic;
+  uint32_t version;
+  uint32_t manifestBytes;
+  uint64_t imageBytes;
+  std::array<char, 64> manifestSha256;
+};
+
+/// A run of bytes in the image. `Image::read` checks its digest.
+struct Blob {
+  uint64_t offset = 0;
+  uint64_t size = 0;
+  std::string sha256;
+};
+
+enum class Shape : uint8_t {
+  Cpu, ///< A team is one work-item.
+  Gpu, ///< A team is one work-group.
+};
+
+/// What a launch's trip count counts.
+enum class Distribution : uint8_t {
+  None,
+  AmongTeams,  ///< `distribute`: an iteration is work for a whole team.
+  AmongThreads ///< `distribute parallel for`: an iteration is work for one thread.
+};
+
+/// A variant compiled at link time with --aot.
+struct NativeCode {
+  std::string architecture; ///< `sm_90` holds PTX; `pvc` and its kin hold an Intel GPU binary.
+  Blob code;
+};
+
+/// One way to run a kernel. The sizes are explained beside the `LaunchField` that each belongs to.
+struct Variant {
+  Shape shape = Shape::Cpu;
+  Blob spirv;
+  std::vector<NativeCode> native;
+  std::vector<LaunchField> launchFields;
+
+  uint32_t maxThreads = 1;       ///< `Threads` must not exceed this.
+  uint32_t preferredThreads = 0; ///< From num_threads clauses, for a launch that names none; or 0.
+  /// The program cannot tell how many teams and threads run it, so clauses are only upper bounds.
+  bool freeGeometry = false;
+  bool loopsOverTeams = false;
+
+  bool usesLocalMemory = false;
+  uint64_t localBytes = 0;
+  uint64_t teamAreaBytes = 0;
+  uint64_t threadAreaBytes = 0;
+  uint64_t reductionRecordBytes = 0;
+};
+
+struct Kernel {
+  std::string name;     ///< Of its offload entry.
+  std::string location; ///< For messages: the demangled function and the line.
+  uint32_t argumentCount = 0;
+  Distribution distribution = Distribution::None;
+  /// Best first. Take the first of the wanted shape whose SPIR-V capabilities the device has.
+  std::vector<Variant> variants;
+};
+
+struct Symbol {
+  std::string name;
+  uint64_t offset = 0;
+  uint64_t size = 0;
+};
+
+/// All device globals share one buffer. It starts as `initial`, followed by zeros up to `size`.
+struct Globals {
+  uint64_t size = 0;
+  uint64_t alignment = 1;
+  Blob initial;
+  /// Offsets of the 8-byte words in `initial` to which the buffer's address must be added.
+  std::vector<uint64_t> relocations;
+  std::vector<Symbol> symbols;
+};
+
+struct Manifest {
+  std::string producer; ///< The product and version that linked it.
+  std::vector<Kernel> kernels;
+  Globals globals;
+};
+
+/// A view of an image's bytes, which must outlive it.
+class Image {
+public:
+  [[nodiscard]] static bool hasMagic(std::span<const char> bytes);
+
+  /// Throws `Error` unless the header and manifest are whole and every range lies in the image.
+  explicit Image(std::span<const char> bytes);
+
+  [[nodiscard]] const Manifest &manifest() const { return contents; }
+
+  /// Throws `Error` if the blob is damaged. Checked here so that unused kernels cost nothing.
+  [[nodiscard]] std::span<const char> read(const Blob &blob) const;
+
+private:
+  std::span<const char> blobs;
+  Manifest contents;
+};
+
+class ImageWriter {
+public:
+  Blob add(std::span<const char> bytes);
+  [[nodiscard]] std::string finish(const Manifest &manifest) const;
+
+private:
+  std::string blobs;
+};
+
+} // namespace ompspirv

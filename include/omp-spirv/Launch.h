@@ -1,0 +1,72 @@
+// What the plugin hands a kernel at launch. Executables store these numbers and layouts, so they
+// only ever grow. Freestanding: the device runtime includes this file.
+//
+// A kernel's entry point is named `kernelEntryPoint`. Its parameters are, in order:
+//  1. the region's arguments, each a 64-bit integer (pointers too, since a mapped base may lie
+//     outside its allocation); or, above `maxDirectArguments`, the address of an array of them;
+//  2. one 64-bit integer for each `LaunchField` that its variant lists;
+//  3. a pointer to local memory, if its variant has `usesLocalMemory`.
+// The grid has one dimension. A group is `Threads` work-items in the GPU shape and one in the CPU
+// shape. A variant with `loopsOverTeams` takes any number of groups from 1 to `Teams`; any other
+// needs exactly `Teams` groups.
+#pragma once
+
+#include <stdint.h>
+
+namespace ompspirv {
+
+inline constexpr const char *kernelEntryPoint = "omp_spirv_kernel";
+inline constexpr uint32_t maxDirectArguments = 96;
+
+/// Kernels without arguments that run once, in one team, after an image is loaded and before it is
+/// unloaded. An image has them only if it has device constructors or destructors.
+inline constexpr const char *constructorKernel = "__omp_spirv_construct";
+inline constexpr const char *destructorKernel = "__omp_spirv_destruct";
+
+/// For an `indirect` entry NAME, the image also has the 8-byte symbol NAME + this suffix. The host
+/// stores the function's host address there, so that the device can call through such a pointer.
+inline constexpr const char *hostAddressSuffix = ".host";
+
+/// Every buffer below starts on such a boundary, and every stride is a multiple of it.
+inline constexpr uint64_t scratchAlignment = 64;
+
+/// A kernel that lists `ReductionCounters` runs in at most this many groups.
+inline constexpr uint32_t maxReductionGroups = 4096;
+inline constexpr uint64_t reductionCounterBytes = 4096;
+
+/// A kernel lists only the fields that it reads, so the plugin creates a buffer on first need.
+/// "Scratch" buffers belong to one launch at a time and may hold anything when it starts.
+enum class LaunchField : uint32_t {
+  Teams = 0,
+  Threads = 1,      ///< The largest team that a parallel region can get.
+  ThreadLimit = 2,  ///< What omp_get_thread_limit reports. At least `Threads`.
+  DeviceNumber = 3, ///< In OpenMP's numbering.
+  DeviceCount = 4,  ///< Likewise.
+  Globals = 5,      ///< The image's buffer of globals on this device.
+  Heap = 6,         ///< One a device, for all images. Its first `heapHeaderBytes` start as zeros.
+  HeapBytes = 7,    ///< At most `maxHeapBytes`.
+  Messages = 8,     ///< A `MessageBuffer` (Messages.h), read and reset after the kernel.
+  MessageBytes = 9, ///< Its size, header included.
+  Clock = 10,       ///< A uint64_t of nanoseconds that the host advances while the kernel runs.
+  ReductionCounters = 11, ///< `reductionCounterBytes` of zeros, which a kernel that ends restores.
+  ReductionRecords = 12,  ///< Scratch: groups x the variant's `reductionRecordBytes`.
+  TeamAreas = 13,         ///< Scratch: groups x `TeamAreaBytes`.
+  TeamAreaBytes = 14,     ///< The variant's `teamAreaBytes`, plus `DynamicTeamBytes` if CPU shape.
+  ThreadAreas = 15,       ///< Scratch: groups x `Threads` x the variant's `threadAreaBytes`.
+  Stacks = 16,            ///< Scratch: groups x (`Threads` + 1) x `StackBytes`.
+  StackBytes = 17,        ///< For recursion and variable-length arrays; the plugin's choice.
+  DynamicTeamBytes = 18,  ///< In the GPU shape they follow the variant's `localBytes`.
+  // An ompx_bare launch is flattened: `Teams` and `Threads` are products, with x varying fastest.
+  TeamsY = 19,
+  TeamsZ = 20,
+  ThreadsY = 21,
+  ThreadsZ = 22,
+  ComputeUnits = 23,
+  Cancellation = 24, ///< 1 if the host has OMP_CANCELLATION on.
+};
+inline constexpr uint32_t launchFieldCount = 25;
+
+inline constexpr uint64_t heapHeaderBytes = 4096;
+inline constexpr uint64_t maxHeapBytes = uint64_t{64} << 30;
+
+} // namespace ompspirv

@@ -1,0 +1,119 @@
+/* The C interface between host/ and a plugin, in the manner of libomptarget's __tgt_rtl_* one.
+ * The table of mappings and its counts sit above it; storage, transfers, globals and launches
+ * below.
+ *
+ * A function that returns int32_t gives 0 for success unless it says otherwise. After a failure,
+ * __tgt_rtl_last_error describes it. Any thread may call any function, but a queue has one user at
+ * a time. Devices are numbered from 0 within the plugin. */
+#pragma once
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define TGT_RTL_API __attribute__((visibility("default")))
+
+enum { TGT_RTL_VERSION = 1 };
+
+typedef struct tgt_rtl_image tgt_rtl_image;   /* An image loaded on one device. */
+typedef struct tgt_rtl_kernel tgt_rtl_kernel; /* Lives as long as its image. */
+typedef struct tgt_rtl_queue tgt_rtl_queue;   /* Runs work in order; queues overlap. */
+
+typedef enum { TGT_RTL_MEMORY_DEVICE, TGT_RTL_MEMORY_HOST, TGT_RTL_MEMORY_SHARED } tgt_rtl_memory;
+
+typedef struct {
+  const char *name;
+  const char *platform;
+  const char *backend; /* "opencl", "level_zero" or "cuda". */
+  const char *uid;
+  uint64_t memory_bytes;
+  uint64_t local_memory_bytes;
+  uint32_t compute_units;
+  uint32_t max_threads;
+  uint32_t pci_vendor;
+  int32_t is_gpu;
+  int32_t reaches_host_memory; /* Kernels can use any host pointer. */
+} tgt_rtl_device_info;
+
+typedef struct {
+  const uint64_t *arguments; /* Without clang's implicit first one. */
+  uint32_t argument_count;
+  uint32_t teams[3];   /* 0: unspecified. A region without `teams` passes 1. */
+  uint32_t threads[3]; /* 0: unspecified. */
+  uint32_t dynamic_team_bytes;
+  uint64_t trip_count;   /* 0: unknown. */
+  int32_t device_number; /* As OpenMP numbers it. */
+  int32_t device_count;
+  int32_t cancellation;
+  /* Set by the plugin: what it launched. */
+  uint32_t granted_teams;
+  uint32_t granted_threads;
+} tgt_rtl_launch;
+
+/* The driver's own objects, for `interop`. Null where the API has no such thing. */
+typedef struct {
+  void *platform;
+  void *device;
+  void *context;
+  void *queue;
+} tgt_rtl_native_handles;
+
+TGT_RTL_API int32_t __tgt_rtl_version(void); /* Returns TGT_RTL_VERSION. */
+/* Of this thread's last failure: names the call, the device and the remedy. */
+TGT_RTL_API const char *__tgt_rtl_last_error(void);
+
+/* Finds the devices, once; a device is opened at its first use. Never calls libomp. Fails on a bad
+ * setting, but not for want of devices. */
+TGT_RTL_API int32_t __tgt_rtl_init_plugin(int32_t *device_count);
+/* One line for each driver or device passed over, with reason and remedy; null past the last. */
+TGT_RTL_API const char *__tgt_rtl_skipped_driver(int32_t index);
+TGT_RTL_API int32_t __tgt_rtl_get_device_info(int32_t device, tgt_rtl_device_info *info);
+
+/* Returns 1 if the image is meant for this plugin, even if damaged, else 0. Needs no init. */
+TGT_RTL_API int32_t __tgt_rtl_is_plugin_binary(const void *start, uint64_t size);
+/* Validates the image, creates its globals and runs its constructors. */
+TGT_RTL_API int32_t __tgt_rtl_load_binary(int32_t device, const void *start, uint64_t size,
+                                          int32_t device_number, int32_t device_count,
+                                          tgt_rtl_image **image);
+/* Runs its destructors and frees it. */
+TGT_RTL_API int32_t __tgt_rtl_unload_binary(tgt_rtl_image *image);
+TGT_RTL_API int32_t __tgt_rtl_get_global(tgt_rtl_image *image, const char *name, void **address,
+                                         uint64_t *size);
+/* Cheap: a kernel is built at its first launch. */
+TGT_RTL_API int32_t __tgt_rtl_get_function(tgt_rtl_image *image, const char *name,
+                                           tgt_rtl_kernel **kernel);
+
+/* Blocks are 64-byte aligned. Delete one only after the work that uses it has been waited for. */
+TGT_RTL_API int32_t __tgt_rtl_data_alloc(int32_t device, uint64_t size, tgt_rtl_memory kind,
+                                         void **address);
+TGT_RTL_API int32_t __tgt_rtl_data_delete(int32_t device, void *address, tgt_rtl_memory kind);
+TGT_RTL_API int32_t __tgt_rtl_data_lock(int32_t device, void *host, uint64_t size);
+TGT_RTL_API int32_t __tgt_rtl_data_unlock(int32_t device, void *host);
+
+/* Queues are pooled, so taking one for each construct is cheap. Release only an idle one. */
+TGT_RTL_API int32_t __tgt_rtl_acquire_queue(int32_t device, tgt_rtl_queue **queue);
+TGT_RTL_API void __tgt_rtl_release_queue(tgt_rtl_queue *queue);
+TGT_RTL_API int32_t __tgt_rtl_get_native_handles(tgt_rtl_queue *queue,
+                                                 tgt_rtl_native_handles *handles);
+
+/* Host memory given to these calls must stay valid and untouched until the queue is synchronised.
+ */
+TGT_RTL_API int32_t __tgt_rtl_data_submit(tgt_rtl_queue *queue, void *to, const void *host,
+                                          uint64_t size);
+TGT_RTL_API int32_t __tgt_rtl_data_retrieve(tgt_rtl_queue *queue, void *host, const void *from,
+                                            uint64_t size);
+/* Within the queue's device. */
+TGT_RTL_API int32_t __tgt_rtl_data_copy(tgt_rtl_queue *queue, void *to, const void *from,
+                                        uint64_t size);
+TGT_RTL_API int32_t __tgt_rtl_data_fill(tgt_rtl_queue *queue, void *to, uint8_t byte,
+                                        uint64_t size);
+TGT_RTL_API int32_t __tgt_rtl_launch_kernel(tgt_rtl_queue *queue, tgt_rtl_kernel *kernel,
+                                            tgt_rtl_launch *launch);
+/* Waits, prints what kernels printed, and fails if one of them stopped. */
+TGT_RTL_API int32_t __tgt_rtl_synchronize(tgt_rtl_queue *queue);
+
+#ifdef __cplusplus
+}
+#endif
