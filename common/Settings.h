@@ -37,9 +37,9 @@ inline constexpr Setting deviceType{"LIBOMPTARGET_DEVICETYPE", "gpu|cpu|all",
                                     "GPUs if there are any, else CPUs", "Which devices to use."};
 inline constexpr Setting shape{"LIBOMPTARGET_SPIRV_SHAPE", "cpu|gpu", "the device's own",
                                "Forces one of the two shapes in which every kernel is stored."};
-inline constexpr Setting cacheDirectory{
-    "LIBOMPTARGET_SPIRV_CACHE_DIR", "PATH", "`omp-spirv/kernels` in the user's cache folder",
-    "Where built kernels are kept."};
+inline constexpr Setting cacheDirectory{"LIBOMPTARGET_SPIRV_CACHE_DIR", "PATH",
+                                        "`omp-spirv/kernels` in the user's cache folder",
+                                        "Where built kernels are kept."};
 inline constexpr Setting cacheSize{"LIBOMPTARGET_SPIRV_CACHE_SIZE", "BYTES", "1G",
                                    "The most that the cache holds; 0 turns it off."};
 inline constexpr Setting heapSize{"LIBOMPTARGET_HEAP_SIZE", "BYTES", "256M",
@@ -70,12 +70,13 @@ inline constexpr Setting translator{
 inline constexpr Setting libdevice{"LIBOMPTARGET_SPIRV_LIBDEVICE", "PATH",
                                    "the one found when omp-spirv was built",
                                    "CUDA's `libdevice.10.bc`, needed likewise."};
+inline constexpr Setting clang{"OMP_SPIRV_CLANG", "PATH", "the one found when omp-spirv was built",
+                               "The stock clang 22 that our `clang` and `clang++` commands run."};
 
-inline constexpr std::array all{&plugin,         &device,     &deviceType,       &shape,
-                                &cacheDirectory, &cacheSize,  &heapSize,         &stackSize,
-                                &printfSize,     &poolThreshold, &teams,         &teamsThreadLimit,
-                                &info,           &profile,    &pluginProfile,    &translator,
-                                &libdevice};
+inline constexpr std::array all{
+    &plugin,   &device,    &deviceType,    &shape,         &cacheDirectory, &cacheSize,
+    &heapSize, &stackSize, &printfSize,    &poolThreshold, &teams,          &teamsThreadLimit,
+    &info,     &profile,   &pluginProfile, &translator,    &libdevice,      &clang};
 
 } // namespace settings
 } // namespace ompspirv
