@@ -1,0 +1,6 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+add_subdirectory(clang)
+
+configure_file(env.sh.in ${PROJECT_BINARY_DIR}/env.sh @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/env.sh DESTINATION .)

@@ -1,0 +1,20 @@
+set(configuration ${OMP_SPIRV_LIB_DIR}/spirv64.cfg)
+configure_file(spirv64.cfg.in ${PROJECT_BINARY_DIR}/${configuration} @ONLY)
+
+add_executable(omp-spirv-clang CommandLine.cpp Main.cpp)
+set_target_properties(omp-spirv-clang PROPERTIES OUTPUT_NAME clang)
+target_include_directories(omp-spirv-clang SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_compile_definitions(omp-spirv-clang PRIVATE
+  OMP_SPIRV_CLANG_MAJOR="${LLVM_VERSION_MAJOR}"
+  OMP_SPIRV_CONFIGURATION="${configuration}"
+  OMP_SPIRV_STOCK_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang")
+# The static support library starts in a millisecond; libLLVM would slow every compile.
+target_link_libraries(omp-spirv-clang PRIVATE omp-spirv-common LLVMSupport)
+target_link_options(omp-spirv-clang PRIVATE LINKER:--as-needed)
+
+file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+file(CREATE_LINK clang ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/clang++ SYMBOLIC)
+
+install(TARGETS omp-spirv-clang DESTINATION bin)
+install(FILES ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/clang++ DESTINATION bin)
+install(FILES ${PROJECT_BINARY_DIR}/${configuration} DESTINATION ${OMP_SPIRV_LIB_DIR})

@@ -1,0 +1,131 @@
+#include "tools/clang/CommandLine.h"
+
+#include "common/Error.h"
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <string_view>
+
+namespace ompspirv {
+namespace {
+
+using Words = std::span<const std::string_view>;
+
+constexpr std::string_view plainTriple = "spirv64";
+constexpr auto tripleSpellings =
+    std::to_array<std::string_view>({"spirv64", "spirv64-unknown", "spirv64-unknown-unknown",
+                                     "spirv64-intel", "spirv64-intel-unknown"});
+
+constexpr auto targetListOptions =
+    std::to_array<std::string_view>({"-fopenmp-targets=", "--offload-targets=", "--offload="});
+constexpr std::string_view architectureOption = "--offload-arch=";
+
+/// Each of these ends in a triple, and the next argument is for that target alone.
+constexpr auto perTargetOptions = std::to_array<std::string_view>(
+    {"-Xopenmp-target=", "-Xoffload-linker-", "-Xoffload-compiler-", "-Xarch_"});
+
+/// Instrumentation that needs the host's runtimes. Clang would apply it to the device as well.
+constexpr auto hostOnlyOptions = std::to_array<std::string_view>(
+    {"-fsanitize", "-fno-sanitize", "-fcf-protection", "--coverage", "-fprofile-arcs",
+     "-ftest-coverage", "-fprofile-generate", "-fprofile-instr-generate", "-fcoverage-mapping",
+     "-finstrument-function"});
+
+/// With these, clang also runs the device compiler for something other than an object.
+constexpr auto intermediateOutputOptions =
+    std::to_array<std::string_view>({"-save-temps", "--save-temps", "--offload-device-only"});
+
+std::optional<std::string_view> prefixOf(std::string_view argument, Words options) {
+  const auto found = std::ranges::find_if(
+      options, [&](std::string_view option) { return argument.starts_with(option); });
+  return found == options.end() ? std::nullopt : std::optional(*found);
+}
+
+bool isSpirv(std::string_view triple) {
+  return std::ranges::find(tripleSpellings, triple) != tripleSpellings.end();
+}
+
+/// `-Xclang`, `-Xlinker` and their kin hand the next argument to another program.
+bool forwardsNext(std::string_view argument) {
+  return argument == "-mllvm" || (argument.starts_with("-X") && !argument.starts_with("-Xclang="));
+}
+
+std::vector<std::string_view> splitAtCommas(std::string_view list) {
+  std::vector<std::string_view> items;
+  for (size_t comma = list.find(','); comma != std::string_view::npos; comma = list.find(',')) {
+    items.push_back(list.substr(0, comma));
+    list.remove_prefix(comma + 1);
+  }
+  items.push_back(list);
+  return items;
+}
+
+/// The option in its one form, if it names a SPIR-V target.
+std::optional<std::string> plainTargetList(std::string_view argument) {
+  const bool namesArchitectures = argument.starts_with(architectureOption);
+  if (!namesArchitectures && !prefixOf(argument, targetListOptions))
+    return std::nullopt;
+  auto targets = splitAtCommas(argument.substr(argument.find('=') + 1));
+  if (std::erase_if(targets, isSpirv) == 0)
+    return std::nullopt;
+  if (namesArchitectures && !targets.empty())
+    throw Error("clang cannot take spirv64 and ", targets.front(),
+                " in one --offload-arch. Name each triple in -fopenmp-targets, and give the "
+                "architecture with -Xopenmp-target=TRIPLE -march=",
+                targets.front());
+  std::string option = concat(targetListOptions.front(), plainTriple);
+  for (const std::string_view target : targets)
+    option += concat(',', target);
+  return option;
+}
+
+std::string withPlainTriple(const std::string &argument) {
+  const auto option = prefixOf(argument, perTargetOptions);
+  return option && isSpirv(std::string_view(argument).substr(option->size()))
+             ? concat(*option, plainTriple)
+             : argument;
+}
+
+} // namespace
+
+std::optional<Arguments> offloadingArguments(const Arguments &given,
+                                             const std::string &configurationFile) {
+  Arguments rewritten;
+  bool usesOpenMP = false;
+  bool targetsSpirv = false;
+  bool showsIntermediates = false;
+  for (auto argument = given.begin(); argument != given.end(); ++argument) {
+    if (forwardsNext(*argument) && argument + 1 != given.end()) {
+      rewritten.push_back(withPlainTriple(*argument));
+      rewritten.push_back(*++argument);
+    } else if (const auto targets = plainTargetList(*argument)) {
+      targetsSpirv = true;
+      rewritten.push_back(*targets);
+    } else {
+      if (*argument == "-fopenmp" || argument->starts_with("-fopenmp="))
+        usesOpenMP = true;
+      else if (*argument == "-fno-openmp")
+        usesOpenMP = false;
+      else if (prefixOf(*argument, intermediateOutputOptions))
+        showsIntermediates = true;
+      else if (prefixOf(*argument, hostOnlyOptions))
+        rewritten.emplace_back("-Xarch_host");
+      rewritten.push_back(*argument);
+    }
+  }
+  if (!usesOpenMP || !targetsSpirv)
+    return std::nullopt;
+
+  // Device objects must stay bitcode. -emit-llvm-bc leaves other targets alone, but it would also
+  // turn the device's preprocessed source or assembly into bitcode.
+  Arguments arguments{concat("--config=", configurationFile), "--start-no-unused-arguments"};
+  if (showsIntermediates)
+    arguments.emplace_back("-foffload-lto");
+  else
+    arguments.insert(arguments.end(), {"-Xopenmp-target=spirv64", "-Xclang=-emit-llvm-bc"});
+  arguments.emplace_back("--end-no-unused-arguments");
+  arguments.insert(arguments.end(), rewritten.begin(), rewritten.end());
+  return arguments;
+}
+
+} // namespace ompspirv

@@ -1,0 +1,17 @@
+// Turns a user's clang command line into the one that stock clang needs for omp-spirv.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ompspirv {
+
+using Arguments = std::vector<std::string>;
+
+/// Gives nothing unless the arguments ask for OpenMP offload to SPIR-V. Response files must have
+/// been expanded. Throws `Error` for a request that clang cannot serve.
+std::optional<Arguments> offloadingArguments(const Arguments &given,
+                                             const std::string &configurationFile);
+
+} // namespace ompspirv
