@@ -35,6 +35,12 @@ inline constexpr Setting device{
     "Keeps the devices whose platform or device name contains the text, in any letter case."};
 inline constexpr Setting deviceType{"LIBOMPTARGET_DEVICETYPE", "gpu|cpu|all",
                                     "GPUs if there are any, else CPUs", "Which devices to use."};
+inline constexpr Setting targetOffload{
+    "OMP_TARGET_OFFLOAD", "default|mandatory|disabled", "default",
+    "With no usable device, `default` runs regions on the host and `mandatory` stops; `disabled` "
+    "always runs them on the host."};
+inline constexpr Setting defaultDevice{"OMP_DEFAULT_DEVICE", "NUMBER", "0",
+                                       "The device of constructs without a `device` clause."};
 inline constexpr Setting shape{"LIBOMPTARGET_SPIRV_SHAPE", "cpu|gpu", "the device's own",
                                "Forces one of the two shapes in which every kernel is stored."};
 inline constexpr Setting cacheDirectory{"LIBOMPTARGET_SPIRV_CACHE_DIR", "PATH",
@@ -74,9 +80,10 @@ inline constexpr Setting clang{"OMP_SPIRV_CLANG", "PATH", "the one found when om
                                "The stock clang 22 that our `clang` and `clang++` commands run."};
 
 inline constexpr std::array all{
-    &plugin,   &device,    &deviceType,    &shape,         &cacheDirectory, &cacheSize,
-    &heapSize, &stackSize, &printfSize,    &poolThreshold, &teams,          &teamsThreadLimit,
-    &info,     &profile,   &pluginProfile, &translator,    &libdevice,      &clang};
+    &plugin,     &device,         &deviceType, &targetOffload,    &defaultDevice,
+    &shape,      &cacheDirectory, &cacheSize,  &heapSize,         &stackSize,
+    &printfSize, &poolThreshold,  &teams,      &teamsThreadLimit, &info,
+    &profile,    &pluginProfile,  &translator, &libdevice,        &clang};
 
 } // namespace settings
 } // namespace ompspirv
