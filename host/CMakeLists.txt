@@ -1,0 +1,39 @@
+find_library(OMP_SPIRV_LIBOMP omp HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
+find_package(Threads REQUIRED)
+
+# libomp's headers lie among clang's own, which another compiler must not see.
+foreach(header omp.h omp-tools.h)
+  configure_file(${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include/${header} libomp/${header}
+                 COPYONLY)
+endforeach()
+
+add_library(omp-spirv-host-options INTERFACE)
+target_include_directories(omp-spirv-host-options SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/libomp)
+target_compile_definitions(omp-spirv-host-options INTERFACE
+  OMP_SPIRV_STOCK_FOLDER="${LLVM_LIBRARY_DIR}"
+  OMP_SPIRV_STOCK_SONAME="libomptarget.so.${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}")
+target_link_libraries(omp-spirv-host-options INTERFACE
+  omp-spirv-common ${OMP_SPIRV_LIBOMP} Threads::Threads ${CMAKE_DL_LIBS})
+
+# All but Plugin.cpp, in whose place the unit tests put a fake plugin.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/Plugin.cpp)
+add_library(omp-spirv-host OBJECT ${sources})
+target_link_libraries(omp-spirv-host PUBLIC omp-spirv-host-options)
+
+add_library(omptarget-spirv SHARED Plugin.cpp)
+target_link_libraries(omptarget-spirv PRIVATE omp-spirv-host)
+target_link_options(omptarget-spirv PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
+  LINKER:-z,nodelete LINKER:-z,defs LINKER:-Bsymbolic-functions LINKER:--as-needed)
+set_target_properties(omptarget-spirv PROPERTIES
+  SOVERSION 1
+  INSTALL_RPATH ${LLVM_LIBRARY_DIR}
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+
+# Clang links with -lomptarget.
+set(link ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libomptarget.so)
+add_custom_command(TARGET omptarget-spirv POST_BUILD BYPRODUCTS ${link}
+  COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_SONAME_FILE_NAME:omptarget-spirv> ${link})
+install(TARGETS omptarget-spirv LIBRARY DESTINATION ${OMP_SPIRV_LIB_DIR} NAMELINK_SKIP)
+install(FILES ${link} DESTINATION ${OMP_SPIRV_LIB_DIR})

@@ -1,0 +1,332 @@
+#include "host/Construct.h"
+
+#include "host/Report.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace ompspirv {
+namespace {
+
+bool usesTable(const Item &item) {
+  return item.role == Item::Role::Map || item.role == Item::Role::Lookup;
+}
+
+std::string describe(const Item &item) { return describeStorage(item.name, item.begin, item.size); }
+
+std::string describe(const Mapping &mapping) {
+  return describeStorage(mapping.name, mapping.begin, mapping.size());
+}
+
+[[noreturn]] void refuseAbsent(const Item &item) {
+  throw Error(describe(item), " has the 'present' modifier but is not mapped");
+}
+
+/// An implicit item makes do with whatever part of it is mapped.
+bool fits(const Item &item, const Mapping &mapping) {
+  return item.size == 0 || item.has(maptype::implicit) || mapping.contains(item.begin, item.size) ||
+         (item.role == Item::Role::Lookup && item.type != 0);
+}
+
+uint64_t &countFor(const Item &item) {
+  return item.has(maptype::hold) ? item.mapping->holdCount : item.mapping->dynamicCount;
+}
+
+std::string describeClause(const Item &item) {
+  if (item.role == Item::Role::Literal || item.role == Item::Role::Private)
+    return item.has(maptype::literal | maptype::to) ? "firstprivate" : "private";
+  if (item.role == Item::Role::Lookup)
+    return item.has(maptype::returnParameter) ? "use_device_address" : "";
+  constexpr std::array<const char *, 4> motion{"alloc", "to", "from", "tofrom"};
+  return concat(
+      item.has(maptype::implicit) ? "implicit " : "", item.has(maptype::always) ? "always " : "",
+      item.has(maptype::present) ? "present " : "", item.has(maptype::hold) ? "ompx_hold " : "",
+      item.has(maptype::remove) ? "delete" : motion[item.type % motion.size()]);
+}
+
+} // namespace
+
+Construct::Construct(Device &device, const MapClauses &clauses)
+    : device(device), table(device.table), clauses(clauses), stream(device),
+      list(clauses, &memory) {
+  if (wants(Info::Arguments))
+    printItems();
+}
+
+void Construct::printItems() const {
+  for (const Item &item : list.items)
+    if (const std::string clause = describeClause(item); !clause.empty())
+      inform(device.number, "  ", clause, ' ',
+             item.role == Item::Role::Literal ? describeName(item.name, "scalar") : describe(item));
+}
+
+void Construct::enterData() {
+  std::unique_lock lock = lockSettled();
+  enterItems();
+  for (const Item &item : list.items)
+    if (item.has(maptype::returnParameter))
+      clauses.bases[item.clause] = pointerTo(item.deviceBase());
+  if (!inbound.empty()) {
+    lock.unlock();
+    inbound.start(stream, device.number);
+    stream.wait();
+    lock.lock();
+  }
+  settleArrivals();
+  finish(lock);
+}
+
+void Construct::exitData() {
+  std::unique_lock lock = lockSettled();
+  for (Item &item : list.items)
+    if (item.role == Item::Role::Map) {
+      findExisting(item);
+      item.counted = item.mapping != nullptr && countsFirst(item);
+    }
+  leaveItems();
+  finish(lock);
+}
+
+void Construct::update() {
+  std::unique_lock lock = lockSettled();
+  for (Item &item : list.items) {
+    if (item.role != Item::Role::Map || !item.has(maptype::to | maptype::from))
+      continue;
+    findExisting(item);
+    if (item.mapping != nullptr)
+      (item.has(maptype::to) ? inbound : outbound).add(item);
+  }
+  inbound.plan();
+  outbound.plan();
+  finish(lock);
+}
+
+void Construct::enterRegion(bool nowait) {
+  if (std::ranges::none_of(list.items, usesTable))
+    return;
+  std::unique_lock lock = lockSettled();
+  enterItems();
+  const bool shareArrivals = hasArrivals && (nowait || table.contended);
+  // Nobody else can count a mapping that is still arriving, so this region will leave it last.
+  for (Item &item : list.items)
+    if (item.role == Item::Role::Map && item.mapping != nullptr && item.has(maptype::from) &&
+        (item.has(maptype::always) || (item.mapping->arriving && !shareArrivals))) {
+      outbound.add(item);
+      item.copiedOut = true;
+    }
+  outbound.plan();
+  lock.unlock();
+
+  inbound.start(stream, device.number);
+  if (shareArrivals) {
+    stream.wait();
+    lock.lock();
+    settleArrivals();
+  }
+}
+
+void Construct::exitRegion() {
+  outbound.start(stream, device.number);
+  stream.wait();
+  if (id == 0)
+    return;
+  // Counts fall only now, so that no other thread copies back what the kernel is still writing.
+  std::unique_lock lock(table.mutex);
+  settleArrivals();
+  leaveItems();
+  finish(lock);
+}
+
+std::unique_lock<std::mutex> Construct::lockSettled() {
+  const auto isUnsettled = [&](const Item &item) {
+    const Mapping *mapping = usesTable(item) ? table.find(item.begin, item.size) : nullptr;
+    return mapping != nullptr && (mapping->arriving || mapping->leaving);
+  };
+  std::unique_lock lock(table.mutex);
+  while (table.unsettled != 0 && std::ranges::any_of(list.items, isUnsettled)) {
+    table.contended = true;
+    table.settled.wait(lock);
+  }
+  id = ++table.lastConstruct;
+  return lock;
+}
+
+void Construct::enterItems() {
+  // Pointers come last, so that they find what this construct maps, whatever the clauses' order.
+  for (Item &item : list.items)
+    if (item.role == Item::Role::Map && item.size != 0)
+      enterItem(item);
+  for (Item &item : list.items)
+    if (item.role == Item::Role::Lookup || (item.role == Item::Role::Map && item.size == 0))
+      findExisting(item);
+
+  for (size_t index = 0; index < list.items.size(); ++index) {
+    Item &item = list.items[index];
+    if (item.attach != Item::Attach::Never)
+      attach(list.items[index - 1], item);
+    if (item.role != Item::Role::Map || item.mapping == nullptr)
+      continue;
+    item.counted = countsFirst(item);
+    if (item.counted) {
+      ++countFor(item);
+      if (!item.mapping->arriving && wants(Info::Reuse))
+        inform(device.number, describe(item), " is already mapped; its count rises to ",
+               countFor(item));
+    }
+    if (item.has(maptype::to) && (item.mapping->arriving || item.has(maptype::always)))
+      inbound.add(item);
+  }
+  inbound.plan();
+}
+
+void Construct::enterItem(Item &item) {
+  if (Mapping *mapping = table.find(item.begin, item.size)) {
+    if (!fits(item, *mapping))
+      throw Error(describe(item), " overlaps the mapping of ", describe(*mapping),
+                  " without lying inside it; map the whole of it first");
+    use(item, *mapping);
+    return;
+  }
+  // A member that had its own copy would be lost to a kernel that uses the host's struct.
+  const bool wantsCopy = item.has(maptype::close) &&
+                         (!item.has(maptype::memberOf) || item.has(maptype::pointerAndObject));
+  if (device.sharesHostMemory && !wantsCopy)
+    return;
+  if (item.has(maptype::present))
+    refuseAbsent(item);
+  createMapping(item);
+}
+
+void Construct::createMapping(Item &item) {
+  // The base, which may lie before the block, keeps at least its host alignment. Where malloc gave
+  // it 16 bytes, it gets the block's 64, which wide loads need.
+  const auto padding = static_cast<uint8_t>((item.base % 16 + (item.begin - item.base)) % 64);
+  Address block = 0;
+  try {
+    block = addressOf(
+        device.allocate(item.size + padding, TGT_RTL_MEMORY_DEVICE, pointerTo(item.begin)));
+  } catch (const Error &error) {
+    throw Error("cannot map ", describe(item), ": ", error.what());
+  }
+  Mapping &mapping = table.insert(item.base, item.begin, item.size);
+  mapping.device = block + padding;
+  mapping.padding = padding;
+  mapping.name = item.name;
+  mapping.arriving = hasArrivals = true;
+  ++table.unsettled;
+  use(item, mapping);
+  if (wants(Info::Lifetime))
+    inform(device.number, "mapping ", describe(mapping), " to ", hexadecimal(mapping.device));
+}
+
+void Construct::findExisting(Item &item) {
+  Mapping *mapping = table.find(item.begin, item.size);
+  if (mapping != nullptr && fits(item, *mapping))
+    use(item, *mapping);
+  else if (item.role == Item::Role::Lookup || device.sharesHostMemory)
+    return;
+  else if (item.has(maptype::present))
+    refuseAbsent(item);
+  else if (wants(Info::Unmapped))
+    inform(device.number, describe(item), " has no copy on the device");
+}
+
+void Construct::use(Item &item, Mapping &mapping) {
+  item.mapping = &mapping;
+  ++mapping.users;
+}
+
+bool Construct::countsFirst(const Item &item) const {
+  Mapping &mapping = *item.mapping;
+  uint64_t &countedBy = item.has(maptype::hold) ? mapping.holdCountedBy : mapping.dynamicCountedBy;
+  return std::exchange(countedBy, id) != id;
+}
+
+void Construct::attach(const Item &pointer, const Item &pointee) {
+  Mapping *holder = pointer.mapping;
+  if (holder == nullptr)
+    return;
+  if (pointee.attach == Item::Attach::IfEitherIsNew) {
+    if (pointee.mapping == nullptr || !(holder->arriving || pointee.mapping->arriving))
+      return;
+  } else if (pointee.mapping == nullptr && !device.sharesHostMemory) {
+    return;
+  }
+  if (!holder->attached)
+    holder->attached = std::make_unique<std::map<Address, Address>>();
+  holder->attached->insert_or_assign(holder->attached->end(), pointer.begin, pointee.deviceBase());
+  inbound.add(pointer);
+  if (wants(Info::Lifetime))
+    inform(device.number, "attaching the pointer at ", hexadecimal(pointer.begin), " to ",
+           describeName(pointee.name, "its pointee"), " at ", hexadecimal(pointee.deviceBase()));
+}
+
+void Construct::settleArrivals() {
+  if (!std::exchange(hasArrivals, false))
+    return;
+  for (const Item &item : list.items)
+    if (item.mapping != nullptr && std::exchange(item.mapping->arriving, false))
+      --table.unsettled;
+  table.settled.notify_all();
+}
+
+void Construct::leaveItems() {
+  for (Item &item : list.items) {
+    if (item.role != Item::Role::Map || item.mapping == nullptr)
+      continue;
+    Mapping &mapping = *item.mapping;
+    // Another thread deleted it while the kernel ran.
+    if (mapping.leaving) {
+      item.copiedOut = true;
+      continue;
+    }
+    uint64_t &count = countFor(item);
+    if (item.has(maptype::remove))
+      count = 0;
+    else if (item.counted && count != 0)
+      --count;
+  }
+  for (const Item &item : list.items) {
+    if (item.role != Item::Role::Map || item.mapping == nullptr)
+      continue;
+    Mapping &mapping = *item.mapping;
+    const bool last =
+        mapping.kind == Mapping::Kind::Counted && mapping.dynamicCount + mapping.holdCount == 0;
+    if (last && !std::exchange(mapping.leaving, true))
+      ++table.unsettled;
+    if (!last && item.counted && wants(Info::Reuse))
+      inform(device.number, describe(item), " stays mapped; its count falls to ", countFor(item));
+    if (item.has(maptype::from) && !item.copiedOut && (last || item.has(maptype::always)))
+      outbound.add(item);
+  }
+  outbound.plan();
+}
+
+void Construct::finish(std::unique_lock<std::mutex> &lock) {
+  if (!inbound.empty() || !outbound.empty()) {
+    lock.unlock();
+    inbound.start(stream, device.number);
+    outbound.start(stream, device.number);
+    stream.wait();
+    lock.lock();
+  }
+  std::pmr::vector<Address> blocks(&memory);
+  for (Item &item : list.items) {
+    Mapping *mapping = std::exchange(item.mapping, nullptr);
+    if (mapping == nullptr || --mapping->users != 0 || !mapping->leaving)
+      continue;
+    if (wants(Info::Lifetime))
+      inform(device.number, "unmapping ", describe(*mapping));
+    blocks.push_back(mapping->device - mapping->padding);
+    --table.unsettled;
+    table.erase(*mapping);
+  }
+  if (wants(Info::Table))
+    table.print(device.number);
+  lock.unlock();
+  table.settled.notify_all();
+  for (const Address block : blocks)
+    device.release(pointerTo(block), TGT_RTL_MEMORY_DEVICE);
+}
+
+} // namespace ompspirv

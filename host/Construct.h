@@ -1,0 +1,63 @@
+#pragma once
+
+#include "host/Items.h"
+#include "host/Stream.h"
+#include "host/Transfers.h"
+
+namespace ompspirv {
+
+/// OpenMP's mapping rules, applied to the list items of one directive on one device.
+///
+/// A construct changes a mapping's count once, however many of its items fall in it, and decides
+/// for all of them together whether the mapping is new or is being left for the last time. Each
+/// step runs whole under the table's lock, after one wait for the mappings that another thread is
+/// still filling or emptying. A construct that has changed the table never waits, so none deadlock.
+class Construct {
+public:
+  Construct(Device &device, const MapClauses &clauses);
+
+  void enterData();
+  void exitData();
+  void update();
+
+  /// The two halves of a target region, between which the caller starts the kernel on `stream`.
+  /// Where it can, the region keeps its new mappings to itself and waits for the device just once.
+  void enterRegion(bool nowait);
+  void exitRegion();
+
+  [[nodiscard]] std::span<const Item> items() const { return list.items; }
+
+private:
+  std::unique_lock<std::mutex> lockSettled();
+  void enterItems();
+  void enterItem(Item &item);
+  void createMapping(Item &item);
+  void findExisting(Item &item);
+  void use(Item &item, Mapping &mapping);
+  bool countsFirst(const Item &item) const;
+  void attach(const Item &pointer, const Item &pointee);
+  void settleArrivals();
+  void leaveItems();
+  void finish(std::unique_lock<std::mutex> &lock);
+  void printItems() const;
+
+  Device &device;
+  MappingTable &table;
+  MapClauses clauses;
+  uint64_t id = 0;
+  bool hasArrivals = false;
+
+  std::array<char, 8192> firstMemory;
+
+public:
+  /// Lasts as long as the construct. Most constructs never reach the heap.
+  std::pmr::monotonic_buffer_resource memory{firstMemory.data(), firstMemory.size()};
+  Stream stream;
+
+private:
+  ItemList list;
+  Transfers inbound{Transfers::Direction::ToDevice, &memory};
+  Transfers outbound{Transfers::Direction::ToHost, &memory};
+};
+
+} // namespace ompspirv

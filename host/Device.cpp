@@ -1,0 +1,162 @@
+#include "host/Device.h"
+
+#include "host/Ompt.h"
+#include "host/Report.h"
+#include "host/Stream.h"
+#include "omp-spirv/Launch.h"
+
+#include <algorithm>
+#include <dlfcn.h>
+#include <thread>
+
+namespace ompspirv {
+namespace {
+
+bool isOpenMPSymbol(const OffloadEntry &entry) {
+  return entry.kind == OffloadEntry::openMPKind && (entry.flags & OffloadEntry::requiresFlag) == 0;
+}
+
+} // namespace
+
+Device::Device(const Plugin &plugin, int32_t index, int32_t number)
+    : plugin(plugin), index(index), number(number) {
+  plugin.check(plugin.get_device_info(index, &info));
+}
+
+void Device::loadModules(const Registry &registry, int32_t deviceCount) {
+  if (newestLoadedId.load(std::memory_order_acquire) == registry.newestId())
+    return;
+  const std::scoped_lock lock(imagesMutex);
+  const uint64_t newest = registry.newestId();
+  if (newestLoadedId == 0)
+    ompt::deviceInitialized(number, info.name);
+  for (const Module &module : registry.modules())
+    if (module.id > newestLoadedId && module.id <= newest && !module.image.empty())
+      load(module, deviceCount);
+  newestLoadedId.store(newest, std::memory_order_release);
+}
+
+void Device::load(const Module &module, int32_t deviceCount) {
+  if (module.requiresUnifiedMemory) {
+    if (info.reaches_host_memory == 0)
+      throw Error("the program requires unified_shared_memory, but kernels on device ", number,
+                  " (", info.name, ") cannot reach ordinary host memory; choose another device ",
+                  "with LIBOMPTARGET_SPIRV_DEVICE, or map the data and drop the requirement");
+    sharesHostMemory = true;
+  }
+  tgt_rtl_image *handle = nullptr;
+  plugin.check(plugin.load_binary(index, module.image.data(), module.image.size(), number,
+                                  deviceCount, &handle));
+  LoadedImage &image = images.emplace_back();
+  image.module = module;
+  image.handle = handle;
+  ompt::imageLoaded(number, module.image, module.id);
+  mapGlobals(image);
+
+  const std::scoped_lock lock(kernelsMutex);
+  for (const OffloadEntry &entry : module.entries())
+    // An inline function's region has one address in all the modules that contain it.
+    if (isOpenMPSymbol(entry) && entry.size == 0)
+      kernels.try_emplace(entry.address, Kernel{entry.name, &image});
+}
+
+void Device::mapGlobals(LoadedImage &image) {
+  const auto findSymbol = [&](const char *name, uint64_t expectedSize) {
+    void *address = nullptr;
+    uint64_t size = 0;
+    plugin.check(plugin.get_global(image.handle, name, &address, &size));
+    if (size != expectedSize)
+      throw Error("the declare-target variable '", name, "' has ", expectedSize,
+                  " bytes on the host but ", size, " on the device");
+    return addressOf(address);
+  };
+
+  Stream stream(*this);
+  for (const OffloadEntry &entry : image.module.entries()) {
+    if (!isOpenMPSymbol(entry) || entry.size == 0)
+      continue;
+    const Address host = addressOf(entry.address);
+    Address device = findSymbol(entry.name, entry.size);
+    uint64_t size = entry.size;
+    if ((entry.flags & OffloadEntry::indirectFlag) != 0) {
+      // The symbol holds the device's address of the function, which is what `host` maps to.
+      const Address cell = findSymbol(concat(entry.name, hostAddressSuffix).c_str(), sizeof host);
+      stream.write(cell, &host, sizeof host);
+      stream.read(&device, device, sizeof device);
+      stream.wait();
+      size = 1;
+    } else if (image.module.requiresUnifiedMemory &&
+               std::string_view(entry.name).ends_with("_decl_tgt_ref_ptr")) {
+      stream.write(device, entry.address, size);
+    }
+
+    const std::scoped_lock lock(table.mutex);
+    // An inline or weak variable has an entry in each file that uses it.
+    if (table.find(host, size) != nullptr)
+      continue;
+    Mapping &mapping = table.insert(host, host, size);
+    mapping.kind = Mapping::Kind::Global;
+    mapping.device = device;
+    mapping.name = entry.name;
+    image.globals.push_back(host);
+  }
+  stream.wait();
+}
+
+void Device::unloadModule(const Module &module) {
+  const std::scoped_lock imagesLock(imagesMutex);
+  const auto image = std::ranges::find_if(
+      images, [&](const LoadedImage &loaded) { return loaded.module.id == module.id; });
+  if (image == images.end())
+    return;
+  {
+    const std::scoped_lock lock(kernelsMutex);
+    std::erase_if(kernels, [&](const auto &pair) { return pair.second.image == &*image; });
+  }
+  while (image->runningKernels != 0)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  {
+    std::unique_lock lock(table.mutex);
+    for (const Address host : image->globals) {
+      Mapping &mapping = *table.find(host, 1);
+      table.settled.wait(lock, [&] { return mapping.users == 0; });
+      table.erase(mapping);
+    }
+    dl_find_object object{};
+    if (_dl_find_object(const_cast<BinaryDescriptor *>(module.descriptor), &object) == 0)
+      table.forgetNames(addressOf(object.dlfo_map_start), addressOf(object.dlfo_map_end));
+  }
+  tgt_rtl_image *handle = image->handle;
+  images.erase(image);
+  ompt::imageUnloaded(number, module.id);
+  plugin.check(plugin.unload_binary(handle));
+}
+
+Device::Kernel Device::beginKernel(const void *region) {
+  const std::scoped_lock lock(kernelsMutex);
+  const auto found = kernels.find(region);
+  if (found == kernels.end())
+    return {};
+  Kernel &kernel = found->second;
+  if (kernel.handle == nullptr)
+    plugin.check(plugin.get_function(kernel.image->handle, kernel.name, &kernel.handle));
+  ++kernel.image->runningKernels;
+  return kernel;
+}
+
+void *Device::allocate(uint64_t size, tgt_rtl_memory kind, const void *host) const {
+  void *block = nullptr;
+  ompt::DataOperation operation(ompt::Operation::Allocate, host, ompt::hostDevice, nullptr, number,
+                                size);
+  plugin.check(plugin.data_alloc(index, size, kind, &block));
+  operation.setDestination(block);
+  return block;
+}
+
+void Device::release(void *block, tgt_rtl_memory kind) const {
+  const ompt::DataOperation operation(ompt::Operation::Delete, block, number, nullptr,
+                                      ompt::hostDevice, 0);
+  plugin.check(plugin.data_delete(index, block, kind));
+}
+
+} // namespace ompspirv

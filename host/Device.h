@@ -1,0 +1,63 @@
+#pragma once
+
+#include "host/MappingTable.h"
+#include "host/Plugin.h"
+#include "host/Registry.h"
+
+#include <atomic>
+#include <list>
+#include <mutex>
+#include <unordered_map>
+
+namespace ompspirv {
+
+/// One of the plugin's devices, with the images that are loaded on it and its mappings.
+class Device {
+public:
+  struct LoadedImage {
+    Module module;
+    tgt_rtl_image *handle = nullptr;
+    std::vector<Address> globals; ///< The mappings that it added.
+    std::atomic<uint32_t> runningKernels = 0;
+  };
+
+  struct Kernel {
+    const char *name = nullptr;
+    LoadedImage *image = nullptr;
+    tgt_rtl_kernel *handle = nullptr;
+  };
+
+  Device(const Plugin &plugin, int32_t index, int32_t number);
+
+  /// Loads the modules that were registered since the last call.
+  void loadModules(const Registry &registry, int32_t deviceCount);
+  void unloadModule(const Module &module);
+
+  /// Counts the kernel in its image's `runningKernels`, which the caller must undo. Gives one
+  /// without an image if no loaded module has this region.
+  Kernel beginKernel(const void *region);
+
+  void *allocate(uint64_t size, tgt_rtl_memory kind, const void *host = nullptr) const;
+  void release(void *block, tgt_rtl_memory kind) const;
+
+  const Plugin &plugin;
+  const int32_t index;  ///< In the plugin.
+  const int32_t number; ///< In OpenMP.
+  tgt_rtl_device_info info{};
+  MappingTable table;
+  /// A module requires unified_shared_memory, so unmapped data is used where it lies.
+  std::atomic<bool> sharesHostMemory = false;
+
+private:
+  void load(const Module &module, int32_t deviceCount);
+  void mapGlobals(LoadedImage &image);
+
+  std::mutex imagesMutex;
+  std::list<LoadedImage> images;
+  std::atomic<uint64_t> newestLoadedId = 0;
+
+  std::mutex kernelsMutex;
+  std::unordered_map<const void *, Kernel> kernels;
+};
+
+} // namespace ompspirv

@@ -1,0 +1,130 @@
+#include "host/Directives.h"
+
+#include "host/Construct.h"
+#include "host/Ompt.h"
+#include "host/Region.h"
+#include "host/Report.h"
+#include "host/Runtime.h"
+#include "host/Stock.h"
+
+namespace ompspirv {
+namespace {
+
+struct DataDirective {
+  const char *name;
+  ompt::Directive kind;
+  void (Construct::*run)();
+  const char *stockFunction;
+};
+
+constexpr DataDirective enterData{"target enter data", ompt::Directive::EnterData,
+                                  &Construct::enterData, "__tgt_target_data_begin_mapper"};
+constexpr DataDirective exitData{"target exit data", ompt::Directive::ExitData,
+                                 &Construct::exitData, "__tgt_target_data_end_mapper"};
+constexpr DataDirective update{"target update", ompt::Directive::Update, &Construct::update,
+                               "__tgt_target_data_update_mapper"};
+
+void runData(const DataDirective &directive, bool nowait, const Ident *location, int64_t number,
+             const MapClauses &clauses, const void *caller) noexcept try {
+  Runtime &runtime = Runtime::get();
+  const Target target = runtime.forConstruct(number);
+  if (target.isHost() || (runtime.isLeftBehind() && !runtime.hasModules()))
+    return;
+  if (target.isStock()) {
+    reinterpret_cast<decltype(&__tgt_target_data_begin_mapper)>(stock::symbol(
+        directive.stockFunction))(location, target.stockNumber, static_cast<int32_t>(clauses.count),
+                                  clauses.bases, clauses.begins, clauses.sizes, clauses.types,
+                                  clauses.names, clauses.mappers);
+    return;
+  }
+  Device &device = *target.device;
+  ompt::setCaller(caller);
+  const ompt::Region event(directive.kind, nowait, device.number);
+  if (wants(Info::Arguments))
+    inform(device.number, directive.name, describeLocation(location));
+  Construct construct(device, clauses);
+  (construct.*directive.run)();
+} catch (const std::exception &error) {
+  stop(concat(directive.name, describeLocation(location), ": ", error.what()));
+}
+
+} // namespace
+
+// The drivers start here, before the program's own constructors, so that their exit handlers run
+// after every static destructor that might offload.
+void __tgt_register_lib(const BinaryDescriptor *descriptor) {
+  orStop([&] { Runtime::get().registerModule(descriptor); });
+}
+
+void __tgt_unregister_lib(const BinaryDescriptor *descriptor) {
+  orStop([&] { Runtime::get().unregisterModule(descriptor); });
+}
+
+int32_t __tgt_target_kernel(const Ident *location, int64_t device, int32_t teams, int32_t threads,
+                            const void *region, KernelArguments *arguments) {
+  Device::Kernel kernel;
+  try {
+    Runtime &runtime = Runtime::get();
+    const Target target = runtime.forConstruct(device);
+    if (target.isHost())
+      return 1;
+    if (target.isStock())
+      return OMP_SPIRV_STOCK(__tgt_target_kernel)(location, target.stockNumber, teams, threads,
+                                                  region, arguments);
+    if (arguments->version != KernelArguments::supportedVersion)
+      throw Error("its arguments have version ", arguments->version,
+                  ", which is not clang 22's; build the program with clang 22");
+    const int32_t number = target.device->number;
+    kernel = target.device->beginKernel(region);
+    if (kernel.image == nullptr && runtime.isLeftBehind())
+      return 0;
+    if (kernel.image == nullptr)
+      throw Error("it has no SPIR-V image to run on device ", number,
+                  "; compile and link its file with -fopenmp-targets=spirv64");
+
+    ompt::setCaller(__builtin_return_address(0));
+    const ompt::Region event(ompt::Directive::Target,
+                             (arguments->flags & KernelArguments::nowaitFlag) != 0, number);
+    if (wants(Info::Arguments))
+      inform(number, "target region ", describeKernel(kernel.name), describeLocation(location));
+    runRegion(*target.device, kernel, *arguments, runtime.deviceCount());
+    --kernel.image->runningKernels;
+    return 0;
+  } catch (const std::exception &error) {
+    stop(concat("target region", kernel.name != nullptr ? " " + describeKernel(kernel.name) : "",
+                describeLocation(location), ": ", error.what()));
+  }
+}
+
+#define OMP_SPIRV_DEFINE_DATA(function, directive, nowait)                                         \
+  void function(OMP_SPIRV_DATA_PARAMETERS) {                                                       \
+    runData(directive, nowait, location, device,                                                   \
+            {static_cast<uint32_t>(count), bases, begins, sizes, types, names, mappers},           \
+            __builtin_return_address(0));                                                          \
+  }
+OMP_SPIRV_DEFINE_DATA(__tgt_target_data_begin_mapper, enterData, false)
+OMP_SPIRV_DEFINE_DATA(__tgt_target_data_end_mapper, exitData, false)
+OMP_SPIRV_DEFINE_DATA(__tgt_target_data_update_mapper, update, false)
+OMP_SPIRV_DEFINE_DATA(__tgt_target_data_begin_nowait_mapper, enterData, true)
+OMP_SPIRV_DEFINE_DATA(__tgt_target_data_end_nowait_mapper, exitData, true)
+OMP_SPIRV_DEFINE_DATA(__tgt_target_data_update_nowait_mapper, update, true)
+
+// A mapper calls back here also when the stock library is the one that runs it.
+int64_t __tgt_mapper_num_components(void *handle) {
+  if (handle == ItemList::beingExpanded())
+    return ItemList::componentCount;
+  return orStop([&] { return OMP_SPIRV_STOCK(__tgt_mapper_num_components)(handle); });
+}
+
+void __tgt_push_mapper_component(void *handle, char *base, char *begin, int64_t size, uint64_t type,
+                                 const char *name) {
+  orStop([&] {
+    if (handle == ItemList::beingExpanded())
+      static_cast<ItemList *>(handle)->addComponent(addressOf(base), addressOf(begin), size, type,
+                                                    name);
+    else
+      OMP_SPIRV_STOCK(__tgt_push_mapper_component)(handle, base, begin, size, type, name);
+  });
+}
+
+} // namespace ompspirv

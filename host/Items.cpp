@@ -1,0 +1,172 @@
+#include "host/Items.h"
+
+#include "host/Report.h"
+
+#include <cstring>
+#include <utility>
+
+namespace ompspirv {
+namespace {
+
+thread_local ItemList *expandedList = nullptr;
+
+Address loadPointer(Address cell) {
+  Address value = 0;
+  std::memcpy(&value, pointerTo(cell), sizeof value);
+  return value;
+}
+
+/// A last record {0, 1, element size} closes the list. Clang passes the number of records as the
+/// item's size, unless the innermost length is a variable: then it passes that many elements'
+/// bytes.
+std::span<const StridedDimension> stridedDimensions(const Item &item) {
+  const auto *records = reinterpret_cast<const StridedDimension *>(pointerTo(item.begin));
+  for (size_t last = 1;; ++last)
+    if (records[last].offset == 0 && records[last].count == 1 &&
+        (item.size == last + 1 || item.size == records[last - 1].count * records[last].stride))
+      return {records, last + 1};
+}
+
+} // namespace
+
+ItemList::ItemList(const MapClauses &clauses, std::pmr::memory_resource *memory) : items(memory) {
+  size_t expected = clauses.count;
+  for (uint32_t index = 0; index < clauses.count; ++index)
+    expected += (clauses.types[index] & (maptype::attach | maptype::pointerAndObject)) != 0 ? 1 : 0;
+  items.reserve(expected);
+  for (uint32_t index = 0; index < clauses.count; ++index)
+    addClause(clauses, index);
+}
+
+ItemList *ItemList::beingExpanded() { return expandedList; }
+
+void ItemList::addClause(const MapClauses &clauses, uint32_t index) {
+  Item item{.role = Item::Role::Map,
+            .clause = index,
+            .type = clauses.types[index],
+            .base = addressOf(clauses.bases[index]),
+            .begin = addressOf(clauses.begins[index]),
+            .size = static_cast<uint64_t>(clauses.sizes[index]),
+            .name = clauses.names != nullptr ? clauses.names[index] : nullptr};
+  if (item.has(maptype::strided)) {
+    addStrided(clauses, item);
+    return;
+  }
+  if (clauses.sizes[index] < 0)
+    throw Error("the list item ", describeName(item.name, concat("at ", hexadecimal(item.begin))),
+                " has a negative length (", clauses.sizes[index], " bytes)");
+
+  const Mapper mapper = clauses.mappers != nullptr ? clauses.mappers[index] : nullptr;
+  if (item.has(maptype::isPrivate | maptype::literal | maptype::attach) || item.size == 0 ||
+      mapper == nullptr) {
+    add(item);
+    return;
+  }
+  addRange(item, mapper);
+  // The kernel parameter comes from the item itself, of which the mapper may map only a part.
+  if (item.has(maptype::kernelParameter | maptype::returnParameter)) {
+    if (item.has(maptype::pointerAndObject))
+      item.base = loadPointer(item.base);
+    item.role = Item::Role::Lookup;
+    item.type &= maptype::kernelParameter | maptype::returnParameter;
+    items.push_back(item);
+  }
+}
+
+void ItemList::addRange(const Item &item, Mapper mapper) {
+  if (mapper == nullptr) {
+    add(item);
+    return;
+  }
+  expanding = &item;
+  expandedList = this;
+  mapper(this, pointerTo(item.base), pointerTo(item.begin), static_cast<int64_t>(item.size),
+         item.type, item.name);
+  expandedList = nullptr;
+}
+
+void ItemList::addComponent(Address base, Address begin, uint64_t size, uint64_t type,
+                            const char *name) {
+  // OpenMP applies the outer clause's modifiers to the mapper's clauses; clang leaves that undone.
+  type |= expanding->type & (maptype::always | maptype::remove | maptype::close | maptype::hold);
+  if (begin - expanding->begin < expanding->size)
+    type |= expanding->type & maptype::present;
+  add({.role = Item::Role::Map,
+       .clause = expanding->clause,
+       .type = type & ~(maptype::kernelParameter | maptype::returnParameter),
+       .base = base,
+       .begin = begin,
+       .size = static_cast<int64_t>(size) < 0 ? 0 : size,
+       .name = name != nullptr ? name : expanding->name});
+}
+
+void ItemList::addStrided(const MapClauses &clauses, Item item) {
+  const std::span<const StridedDimension> records = stridedDimensions(item);
+  const uint64_t elementSize = records.back().stride;
+  std::span<const StridedDimension> dimensions = records.first(records.size() - 1);
+
+  // An offset counts elements, not steps. Only the innermost dimension's element size is known; an
+  // outer one is taken to have no step, since clang does not pass the step apart from the stride.
+  Address first = item.base + (dimensions.back().offset * elementSize);
+  for (const StridedDimension &outer : dimensions.first(dimensions.size() - 1))
+    first += outer.offset * outer.stride;
+
+  // For a member, clang passes the struct's address, and the member's only as its parent's start.
+  if (const uint64_t parent = item.type >> maptype::memberOfShift; parent != 0) {
+    for (uint32_t other = 0; other < clauses.count; ++other)
+      if (other != item.clause && clauses.types[other] >> maptype::memberOfShift == parent)
+        throw Error("clang does not pass the position of the strided member ",
+                    describeName(item.name, "of a struct"),
+                    " when the directive names other members too; give it a directive of its own");
+    first = addressOf(clauses.begins[parent - 1]);
+  }
+
+  item.type &= ~maptype::strided;
+  item.size = elementSize;
+  while (!dimensions.empty() &&
+         (dimensions.back().stride == item.size || dimensions.back().count == 1)) {
+    item.size *= dimensions.back().count;
+    dimensions = dimensions.first(dimensions.size() - 1);
+  }
+  uint64_t runs = item.size != 0 ? 1 : 0;
+  for (const StridedDimension &dimension : dimensions)
+    runs *= dimension.count;
+  const Mapper mapper = clauses.mappers != nullptr ? clauses.mappers[item.clause] : nullptr;
+  for (uint64_t run = 0; run < runs; ++run) {
+    item.begin = first;
+    uint64_t rest = run;
+    for (size_t level = dimensions.size(); level-- > 0; rest /= dimensions[level].count)
+      item.begin += rest % dimensions[level].count * dimensions[level].stride;
+    addRange(item, mapper);
+  }
+}
+
+void ItemList::add(Item item) {
+  if (item.has(maptype::isPrivate) && !item.has(maptype::literal)) {
+    item.role = Item::Role::Private;
+  } else if (item.has(maptype::attach | maptype::pointerAndObject)) {
+    items.push_back({.role = Item::Role::Lookup,
+                     .clause = item.clause,
+                     .type = 0,
+                     .base = item.base,
+                     .begin = item.base,
+                     .size = sizeof(Address),
+                     .name = item.name});
+    item.attach = item.has(maptype::attach) && !item.has(maptype::always)
+                      ? Item::Attach::IfEitherIsNew
+                      : Item::Attach::Always;
+    item.base = loadPointer(item.base);
+    // LITERAL here marks what a lambda captures by reference, which has map items of its own.
+    if (item.has(maptype::attach | maptype::literal)) {
+      item.role = Item::Role::Lookup;
+      item.size = 0;
+    }
+  } else if (item.has(maptype::literal)) {
+    item.role = Item::Role::Literal;
+  } else if (item.type == maptype::returnParameter && item.size == 0) {
+    item.role = Item::Role::Lookup;
+  }
+  items.push_back(item);
+}
+
+} // namespace ompspirv

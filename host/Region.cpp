@@ -1,0 +1,158 @@
+#include "host/Region.h"
+
+#include "host/Construct.h"
+#include "host/Libomp.h"
+#include "host/Ompt.h"
+#include "host/Report.h"
+
+#include <algorithm>
+
+namespace ompspirv {
+namespace {
+
+/// A launch's private arrays, structs and closures. They share one device block and, unless they
+/// are large, one transfer.
+class PrivateStorage {
+public:
+  PrivateStorage(Device &device, Construct &construct)
+      : device(device), slots(&construct.memory), pieces(&construct.memory) {
+    uint64_t size = 0;
+    for (const Item &item : construct.items())
+      if (item.role == Item::Role::Private) {
+        size += (item.begin - size) % alignment;
+        slots.push_back({&item, size});
+        size += item.size;
+      }
+    if (size == 0)
+      return;
+    block = addressOf(device.allocate(size, TGT_RTL_MEMORY_DEVICE));
+    for (const Slot &slot : slots)
+      if (slot.item->has(maptype::to) && slot.item->size != 0)
+        pieces.push_back({block + slot.offset, pointerTo(slot.item->begin), slot.item->size});
+    redirectCaptures(construct);
+
+    const ompt::DataOperation operation = ompt::DataOperation::transfer(
+        true, pointerTo(slots.front().item->begin), pointerTo(block), device.number, size);
+    if (wants(Info::Copies))
+      inform(device.number, "copying ", pieces.size(), " firstprivate items to ",
+             hexadecimal(block));
+    construct.stream.writePieces(pieces, true);
+  }
+
+  /// Of each private item in turn.
+  Address nextBase() {
+    const Slot &slot = slots[handedOut++];
+    return block + slot.offset + (slot.item->base - slot.item->begin);
+  }
+
+  void release() const {
+    if (block != 0)
+      device.release(pointerTo(block), TGT_RTL_MEMORY_DEVICE);
+  }
+
+private:
+  static constexpr uint64_t alignment = 64;
+
+  struct Slot {
+    const Item *item;
+    uint64_t offset;
+  };
+
+  /// Makes a private closure's references point at the device's copies of what it captured.
+  void redirectCaptures(Construct &construct) {
+    const std::span<const Item> items = construct.items();
+    for (size_t index = 1; index < items.size(); ++index) {
+      if (items[index].attach == Item::Attach::Never || items[index].mapping == nullptr)
+        continue;
+      const Address field = items[index - 1].begin;
+      for (const Slot &slot : slots) {
+        const uint64_t offset = field - slot.item->begin;
+        const auto piece = std::ranges::find(pieces, block + slot.offset, &Piece::device);
+        if (offset >= slot.item->size || piece == pieces.end())
+          continue;
+        if (piece->host == pointerTo(slot.item->begin)) {
+          auto *copy = static_cast<char *>(construct.memory.allocate(piece->size));
+          piece->host = std::copy_n(piece->host, piece->size, copy) - piece->size;
+        }
+        const Address value = items[index].deviceBase();
+        std::copy_n(reinterpret_cast<const char *>(&value), sizeof value, piece->host + offset);
+      }
+    }
+  }
+
+  Device &device;
+  std::pmr::vector<Slot> slots;
+  std::pmr::vector<Piece> pieces;
+  Address block = 0;
+  size_t handedOut = 0;
+};
+
+/// The usual cause of a fault on the device is a pointer that the program forgot to map.
+std::string describeUnmappedPointers(std::span<const Item> items) {
+  std::string names;
+  uint32_t position = 0;
+  for (const Item &item : items) {
+    if (!item.has(maptype::kernelParameter))
+      continue;
+    ++position;
+    if (item.role == Item::Role::Map && item.mapping == nullptr && item.begin != 0)
+      names +=
+          concat(names.empty() ? "" : ", ",
+                 describeName(item.name, concat("argument ", position, " (-g gives its name)")),
+                 " = ", hexadecimal(item.begin));
+  }
+  if (names.empty())
+    return names;
+  return concat("\nomp-spirv: note: the kernel got pointers to memory that is not mapped: ", names,
+                "; if it uses one, add a clause such as map(p[0:n])");
+}
+
+} // namespace
+
+void runRegion(Device &device, const Device::Kernel &kernel, const KernelArguments &arguments,
+               int32_t deviceCount) {
+  Construct construct(device, arguments.clauses());
+  construct.enterRegion((arguments.flags & KernelArguments::nowaitFlag) != 0);
+  PrivateStorage privates(device, construct);
+
+  std::pmr::vector<uint64_t> parameters(&construct.memory);
+  parameters.reserve(arguments.count);
+  for (const Item &item : construct.items()) {
+    const Address value =
+        item.role == Item::Role::Private ? privates.nextBase() : item.deviceBase();
+    if (item.has(maptype::kernelParameter))
+      parameters.push_back(value);
+  }
+
+  tgt_rtl_launch launch{};
+  launch.arguments = parameters.data();
+  launch.argument_count = static_cast<uint32_t>(parameters.size());
+  for (size_t axis = 0; axis < arguments.teams.size(); ++axis) {
+    // A region without `teams` passes -1.
+    launch.teams[axis] = arguments.teams[axis] < 0 ? 1 : arguments.teams[axis];
+    launch.threads[axis] = std::max(arguments.threads[axis], 0);
+  }
+  launch.dynamic_team_bytes = arguments.dynamicTeamBytes;
+  launch.trip_count = arguments.tripCount;
+  launch.device_number = device.number;
+  launch.device_count = deviceCount;
+  launch.cancellation = omp_get_cancellation();
+  {
+    const ompt::Submission submission(launch.teams[0]);
+    construct.stream.launch(kernel, launch);
+  }
+  if (wants(Info::Launches))
+    inform(device.number, "launching kernel ", describeKernel(kernel.name), " with ",
+           launch.granted_teams, " teams of ", launch.granted_threads, " threads on ",
+           device.info.name);
+
+  try {
+    construct.exitRegion();
+  } catch (const Error &error) {
+    throw Error(error.what(),
+                device.sharesHostMemory ? "" : describeUnmappedPointers(construct.items()));
+  }
+  privates.release();
+}
+
+} // namespace ompspirv

@@ -1,0 +1,163 @@
+#include "host/Runtime.h"
+
+#include "common/Settings.h"
+#include "host/Libomp.h"
+#include "host/Ompt.h"
+#include "host/Report.h"
+#include "host/Stock.h"
+
+#include <cstdlib>
+#include <pthread.h>
+
+namespace ompspirv {
+namespace {
+
+std::atomic<bool> inForkedChild;
+std::atomic<uint32_t> targetsInUse;
+thread_local uint32_t targetsOfThisThread;
+
+/// False if work is still running: `exit` may have been called to escape a kernel that hangs.
+bool waitForOtherThreads() {
+  using namespace std::chrono_literals;
+  static const auto deadline = std::chrono::steady_clock::now() + 10s;
+  while (targetsOfThisThread == 0 && targetsInUse != 0 &&
+         std::chrono::steady_clock::now() < deadline)
+    std::this_thread::sleep_for(1ms);
+  return targetsInUse == 0;
+}
+
+} // namespace
+
+Target::Target(Device &device) : device(&device) {
+  ++targetsInUse;
+  ++targetsOfThisThread;
+}
+
+Target::~Target() {
+  if (device == nullptr)
+    return;
+  --targetsOfThisThread;
+  --targetsInUse;
+}
+
+Runtime &Runtime::get() {
+  static auto *const runtime = new Runtime;
+  return *runtime;
+}
+
+Runtime::Runtime() {
+  const std::string policy = settings::targetOffload.choice().value_or("default");
+  disabled = policy == "disabled";
+  mandatory = policy == "mandatory";
+  hidesStock = settings::plugin.choice().has_value();
+  infoBits = static_cast<uint32_t>(settings::info.number().value_or(0));
+  // libomp acts on this one, but would only warn of a bad value and go on with device 0.
+  (void)settings::defaultDevice.number();
+  if (disabled)
+    return;
+
+  plugin = loadPlugin();
+  int32_t count = 0;
+  plugin.check(plugin.init_plugin(&count));
+  for (int32_t index = 0; index < count; ++index)
+    devices.emplace_back(plugin, index, index);
+  if (count == 0) {
+    for (int32_t index = 0; const char *reason = plugin.skipped_driver(index); ++index)
+      whyNoDevices += concat(index == 0 ? "" : "; ", reason);
+    if (whyNoDevices.empty())
+      whyNoDevices = "no driver is installed";
+  }
+  pthread_atfork(nullptr, nullptr, [] { inForkedChild = true; });
+}
+
+void Runtime::registerModule(const BinaryDescriptor *descriptor) {
+  if (disabled || inForkedChild)
+    return;
+  Module module{descriptor};
+  for (const DeviceImage &image : std::span(descriptor->images, descriptor->imageCount)) {
+    const std::span bytes(image.begin, image.end);
+    if (plugin.is_plugin_binary(bytes.data(), bytes.size()) == 0)
+      module.hasOtherImages = !hidesStock;
+    else if (module.image.empty())
+      module.image = bytes;
+  }
+  registry.add(module);
+  if (module.hasOtherImages)
+    stock::registerModule(descriptor);
+}
+
+void Runtime::unregisterModule(const BinaryDescriptor *descriptor) {
+  if (inForkedChild)
+    return;
+  const Module module = registry.remove(descriptor);
+  if (module.descriptor == nullptr)
+    return;
+  if (module.hasOtherImages)
+    stock::unregisterModule(descriptor);
+  const bool exiting = exitingThread.load() != std::thread::id();
+  if (exiting && !waitForOtherThreads())
+    return;
+  for (Device &device : devices)
+    device.unloadModule(module);
+  if (exiting && !hasModules())
+    ompt::finalizeDevices();
+}
+
+int32_t Runtime::deviceCount() const { return ownDeviceCount() + stock::deviceCount(); }
+
+bool Runtime::isLeftBehind() const {
+  const std::thread::id exiting = exitingThread.load(std::memory_order_relaxed);
+  return exiting != std::thread::id() && exiting != std::this_thread::get_id();
+}
+
+void Runtime::explainMissingDevices() {
+  if (mandatory && deviceCount() == 0)
+    throw Error("OMP_TARGET_OFFLOAD is mandatory, but there is no usable device: ", whyNoDevices);
+  std::call_once(explained, [&] {
+    report(concat("no usable ",
+                  deviceCount() == 0 ? "device, so target regions run on the host: "
+                                     : "SPIR-V device, only those of other targets: ",
+                  whyNoDevices));
+  });
+}
+
+Target Runtime::forConstruct(int64_t number) {
+  if (disabled)
+    return {};
+  return forRoutine(number == defaultDevice ? omp_get_default_device() : number);
+}
+
+Target Runtime::forRoutine(int64_t number) {
+  if (devices.empty() && !disabled)
+    explainMissingDevices();
+  const int32_t count = deviceCount();
+  if (number == -1 || number == count || (count == 0 && number >= 0))
+    return {};
+  if (!isValid(number))
+    throw Error("there is no device ", number, ": the devices are numbered from 0 to ", count - 1,
+                ", and the host is ", count);
+  if (inForkedChild)
+    throw Error("a child of fork cannot offload, because the drivers' threads and state stay in "
+                "the parent; call exec, or start the process with posix_spawn");
+  if (number >= ownDeviceCount())
+    return Target(static_cast<int32_t>(number) - ownDeviceCount());
+
+  std::call_once(firstUse, &Runtime::prepareFirstUse, this);
+  Device &device = devices[number];
+  device.loadModules(registry, count);
+  return Target(device);
+}
+
+void Runtime::prepareFirstUse() {
+  ompt::connect([] { return get().deviceCount(); });
+  (void)std::atexit([] { get().exitingThread = std::this_thread::get_id(); });
+}
+
+void Runtime::printTables() {
+  for (Device &device : devices) {
+    const std::scoped_lock lock(device.table.mutex);
+    device.table.print(device.number);
+  }
+}
+
+} // namespace ompspirv

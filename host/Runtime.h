@@ -1,0 +1,77 @@
+#pragma once
+
+#include "host/Device.h"
+#include "host/Plugin.h"
+#include "host/Registry.h"
+
+#include <deque>
+#include <thread>
+
+namespace ompspirv {
+
+/// What an OpenMP device number stands for: one of our devices, one of the stock library's, or
+/// the host. While it names one of ours, the process's teardown waits for it.
+class Target {
+public:
+  Target() = default;
+  explicit Target(Device &device);
+  explicit Target(int32_t stockNumber) : stockNumber(stockNumber) {}
+  ~Target();
+  Target(const Target &) = delete;
+  Target &operator=(const Target &) = delete;
+
+  [[nodiscard]] bool isStock() const { return stockNumber >= 0; }
+  [[nodiscard]] bool isHost() const { return device == nullptr && !isStock(); }
+
+  Device *const device = nullptr;
+  const int32_t stockNumber = -1;
+};
+
+/// The process's devices and modules. It is never destroyed, since static destructors offload too.
+class Runtime {
+public:
+  /// The first call reads the settings and finds the devices. It never calls libomp, whose
+  /// start-up asks for the device count.
+  static Runtime &get();
+
+  void registerModule(const BinaryDescriptor *descriptor);
+  void unregisterModule(const BinaryDescriptor *descriptor);
+
+  /// Ours come first, then the stock library's. This is also the host's number.
+  [[nodiscard]] int32_t deviceCount() const;
+  [[nodiscard]] int32_t ownDeviceCount() const { return static_cast<int32_t>(devices.size()); }
+  [[nodiscard]] bool isValid(int64_t number) const {
+    return number >= -1 && number <= deviceCount();
+  }
+
+  /// For a directive, where -1 is the default device. Applies OMP_TARGET_OFFLOAD.
+  Target forConstruct(int64_t number);
+  /// For an API routine, where -1 is the host.
+  Target forRoutine(int64_t number);
+
+  /// True on a thread that outlives `exit`, such as one that runs `nowait` regions. Nothing can see
+  /// the results of its work, so work that has lost its module is dropped.
+  [[nodiscard]] bool isLeftBehind() const;
+  [[nodiscard]] bool hasModules() const { return !registry.modules().empty(); }
+
+  void printTables();
+
+private:
+  Runtime();
+  void explainMissingDevices();
+  void prepareFirstUse();
+
+  Plugin plugin{};
+  Registry registry;
+  std::deque<Device> devices;
+  bool disabled = false;
+  bool mandatory = false;
+  bool hidesStock = false;
+  std::string whyNoDevices;
+
+  std::once_flag firstUse;
+  std::once_flag explained;
+  std::atomic<std::thread::id> exitingThread;
+};
+
+} // namespace ompspirv

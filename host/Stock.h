@@ -1,0 +1,26 @@
+#pragma once
+
+#include "host/Report.h"
+
+#include <atomic>
+#include <dlfcn.h>
+
+/// The stock library's function of this name, which has the type of ours.
+#define OMP_SPIRV_STOCK(name)                                                                      \
+  ([] {                                                                                            \
+    static const auto function = reinterpret_cast<decltype(&(name))>(stock::symbol(#name));        \
+    return function;                                                                               \
+  }())
+
+/// LLVM's own libomptarget, which serves the images and devices of every other target.
+namespace ompspirv::stock {
+
+/// Opens the library at its first call.
+void registerModule(const BinaryDescriptor *descriptor);
+void unregisterModule(const BinaryDescriptor *descriptor);
+
+/// 0 until a module with another target's image is registered.
+int32_t deviceCount();
+void *symbol(const char *name);
+
+} // namespace ompspirv::stock

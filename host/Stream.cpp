@@ -1,0 +1,132 @@
+#include "host/Stream.h"
+
+#include <cstring>
+
+namespace ompspirv {
+namespace {
+
+constexpr uint64_t maxStagedPiece = 16 << 10;
+constexpr uint64_t maxBridgedGap = 4 << 10;
+constexpr uint64_t maxGroupBytes = 1 << 20;
+/// These two bound the memory that a long list of pieces takes, here and in the driver.
+constexpr uint64_t maxStagedBytes = 4 << 20;
+constexpr uint32_t maxPendingOperations = 4096;
+
+uint64_t spanOf(std::span<const Piece> group) {
+  return group.back().device + group.back().size - group.front().device;
+}
+
+/// Removes from `pieces` those at its front that should travel together.
+std::span<const Piece> takeGroup(std::span<const Piece> &pieces, uint64_t maxGap) {
+  size_t count = 1;
+  for (; count < pieces.size(); ++count) {
+    const Piece &previous = pieces[count - 1];
+    const Piece &next = pieces[count];
+    if (previous.size > maxStagedPiece || next.size > maxStagedPiece ||
+        next.device - (previous.device + previous.size) > maxGap ||
+        spanOf(pieces.first(count + 1)) > maxGroupBytes)
+      break;
+  }
+  const std::span<const Piece> group = pieces.first(count);
+  pieces = pieces.subspan(count);
+  return group;
+}
+
+} // namespace
+
+Stream::~Stream() {
+  if (acquired == nullptr)
+    return;
+  // Work is left only when an error is on its way to the user, and that error is the one to tell.
+  if (pendingOperations != 0)
+    (void)plugin.synchronize(acquired);
+  plugin.release_queue(acquired);
+}
+
+tgt_rtl_queue *Stream::queue() {
+  if (acquired == nullptr)
+    plugin.check(plugin.acquire_queue(device.index, &acquired));
+  return acquired;
+}
+
+tgt_rtl_queue *Stream::queueForWork() {
+  if (pendingOperations == maxPendingOperations) {
+    plugin.check(plugin.synchronize(acquired));
+    pendingOperations = 0;
+  }
+  ++pendingOperations;
+  return queue();
+}
+
+void Stream::write(Address to, const void *host, uint64_t size) {
+  plugin.check(plugin.data_submit(queueForWork(), pointerTo(to), host, size));
+}
+
+void Stream::read(void *host, Address from, uint64_t size) {
+  plugin.check(plugin.data_retrieve(queueForWork(), host, pointerTo(from), size));
+}
+
+void Stream::copy(Address to, Address from, uint64_t size) {
+  plugin.check(plugin.data_copy(queueForWork(), pointerTo(to), pointerTo(from), size));
+}
+
+void Stream::fill(Address to, uint8_t byte, uint64_t size) {
+  plugin.check(plugin.data_fill(queueForWork(), pointerTo(to), byte, size));
+}
+
+void Stream::launch(const Device::Kernel &kernel, tgt_rtl_launch &launch) {
+  plugin.check(plugin.launch_kernel(queueForWork(), kernel.handle, &launch));
+}
+
+char *Stream::stage(uint64_t size) {
+  if (stagedBytes + size > maxStagedBytes)
+    wait();
+  stagedBytes += size;
+  return static_cast<char *>(staging.allocate(size));
+}
+
+void Stream::writePieces(std::span<const Piece> pieces, bool blockIsBlank) {
+  while (!pieces.empty()) {
+    const std::span<const Piece> group = takeGroup(pieces, blockIsBlank ? maxBridgedGap : 0);
+    const Piece &first = group.front();
+    if (group.size() == 1) {
+      write(first.device, first.host, first.size);
+      continue;
+    }
+    char *buffer = stage(spanOf(group));
+    if (blockIsBlank)
+      std::memset(buffer, 0, spanOf(group));
+    for (const Piece &piece : group)
+      std::memcpy(buffer + (piece.device - first.device), piece.host, piece.size);
+    write(first.device, buffer, spanOf(group));
+  }
+}
+
+void Stream::readPieces(std::span<const Piece> pieces) {
+  while (!pieces.empty()) {
+    const std::span<const Piece> group = takeGroup(pieces, maxBridgedGap);
+    const Piece &first = group.front();
+    if (group.size() == 1) {
+      read(first.host, first.device, first.size);
+      continue;
+    }
+    char *buffer = stage(spanOf(group));
+    read(buffer, first.device, spanOf(group));
+    for (const Piece &piece : group)
+      deliveries.push_back({piece.host, buffer + (piece.device - first.device), piece.size});
+  }
+}
+
+void Stream::wait() {
+  if (pendingOperations == 0)
+    return;
+  pendingOperations = 0;
+  plugin.check(plugin.synchronize(acquired));
+  for (const Delivery &delivery : deliveries)
+    std::memcpy(delivery.host, delivery.staged, delivery.size);
+  deliveries.clear();
+  staging.release();
+  stagedBytes = 0;
+}
+
+} // namespace ompspirv

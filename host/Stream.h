@@ -1,0 +1,63 @@
+#pragma once
+
+#include "host/Device.h"
+
+#include <array>
+#include <memory_resource>
+#include <span>
+
+namespace ompspirv {
+
+/// A run of bytes to copy between the host and a device, in either direction.
+struct Piece {
+  Address device;
+  char *host;
+  uint64_t size;
+};
+
+/// Work on one device, done in order. It takes a queue only when there is work. Host memory that it
+/// is given must stay valid until `wait`.
+class Stream {
+public:
+  explicit Stream(const Device &device) : device(device), plugin(device.plugin) {}
+  ~Stream();
+  Stream(const Stream &) = delete;
+  Stream &operator=(const Stream &) = delete;
+
+  void write(Address to, const void *host, uint64_t size);
+  void read(void *host, Address from, uint64_t size);
+  void copy(Address to, Address from, uint64_t size);
+  void fill(Address to, uint8_t byte, uint64_t size);
+  void launch(const Device::Kernel &kernel, tgt_rtl_launch &launch);
+
+  /// The pieces lie in one device block, in rising order. A driver call costs as much as copying
+  /// many kilobytes, so small neighbours travel together through a staging buffer.
+  /// `blockIsBlank` allows overwriting the gaps between them.
+  void writePieces(std::span<const Piece> pieces, bool blockIsBlank);
+  void readPieces(std::span<const Piece> pieces);
+
+  void wait();
+  tgt_rtl_queue *queue();
+
+private:
+  struct Delivery {
+    char *host;
+    const char *staged;
+    uint64_t size;
+  };
+
+  tgt_rtl_queue *queueForWork();
+  char *stage(uint64_t size);
+
+  const Device &device;
+  const Plugin &plugin;
+  tgt_rtl_queue *acquired = nullptr;
+  uint32_t pendingOperations = 0;
+
+  std::array<char, 2048> firstStaging;
+  std::pmr::monotonic_buffer_resource staging{firstStaging.data(), firstStaging.size()};
+  uint64_t stagedBytes = 0;
+  std::vector<Delivery> deliveries;
+};
+
+} // namespace ompspirv
