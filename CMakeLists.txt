@@ -12,6 +12,13 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+option(BUILD_TESTING "Set up the tests, which need GoogleTest" ON)
+
+# A prefix of its own, since our `clang` command is only for those who source env.sh.
+set(OMP_SPIRV_DEFAULT_PREFIX /opt/omp-spirv)
+if(CMAKE_INSTALL_PREFIX_INITIALIZED_TO_DEFAULT)
+  set_property(CACHE CMAKE_INSTALL_PREFIX PROPERTY VALUE ${OMP_SPIRV_DEFAULT_PREFIX})
+endif()
 
 # The build tree has the installed tree's layout, so every part finds the others by relative path.
 set(OMP_SPIRV_LIB_DIR lib/omp-spirv)
@@ -28,4 +35,7 @@ add_subdirectory(linker)
 add_subdirectory(host)
 add_subdirectory(plugins/spirv)
 add_subdirectory(tools)
-add_subdirectory(test)
+if(BUILD_TESTING)
+  add_subdirectory(test)
+endif()
+include(cmake/Packaging.cmake)
