@@ -15,7 +15,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NativeCode, architecture, code)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, shape, spirv, native, launchFields, maxThreads,
                                    preferredThreads, freeGeometry, loopsOverTeams, usesLocalMemory,
                                    localBytes, teamAreaBytes, threadAreaBytes, reductionRecordBytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Kernel, name, location, argumentCount, distribution, variants)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Kernel, name, location, argumentCount, distribution, bare,
+                                   variants)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol, name, offset, size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Globals, size, alignment, initial, relocations, symbols)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, producer, kernels, globals)

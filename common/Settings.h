@@ -78,6 +78,14 @@ inline constexpr Setting libdevice{"LIBOMPTARGET_SPIRV_LIBDEVICE", "PATH",
                                    "CUDA's `libdevice.10.bc`, needed likewise."};
 inline constexpr Setting clang{"OMP_SPIRV_CLANG", "PATH", "the one found when omp-spirv was built",
                                "The stock clang 22 that our `clang` and `clang++` commands run."};
+inline constexpr Setting dependencies{"OMP_SPIRV_DEPS", "PATH",
+                                      "the folder used when omp-spirv was built",
+                                      "Where set-up installed PoCL and Intel's CPU runtime."};
+inline constexpr Setting icdVendors{
+    "OCL_ICD_VENDORS", "PATH", "those of `OMP_SPIRV_DEPS` and `/etc/OpenCL/vendors`",
+    "Replaces the OpenCL drivers: a folder of `.icd` files, one such file, or a library."};
+inline constexpr Setting icdFilenames{"OCL_ICD_FILENAMES", "TEXT", "none",
+                                      "More OpenCL driver libraries, joined by colons."};
 
 inline constexpr std::array all{
     &plugin,     &device,         &deviceType, &targetOffload,    &defaultDevice,

@@ -75,6 +75,7 @@ struct Kernel {
   std::string location; ///< For messages: the demangled function and the line.
   uint32_t argumentCount = 0;
   Distribution distribution = Distribution::None;
+  bool bare = false; ///< `ompx_bare`: a launch gets exactly the sizes that it asks for, or fails.
   /// Best first. Take the first of the wanted shape whose SPIR-V capabilities the device has.
   std::vector<Variant> variants;
 };

@@ -60,6 +60,13 @@ typedef struct {
   void *queue;
 } tgt_rtl_native_handles;
 
+/* When an operation ran, in nanoseconds of CLOCK_MONOTONIC. A kernel's length is the device's own
+ * measurement, and leaves out its build. */
+typedef struct {
+  uint64_t start;
+  uint64_t end;
+} tgt_rtl_timing;
+
 TGT_RTL_API int32_t __tgt_rtl_version(void); /* Returns TGT_RTL_VERSION. */
 /* Of this thread's last failure: names the call, the device and the remedy. */
 TGT_RTL_API const char *__tgt_rtl_last_error(void);
@@ -73,6 +80,10 @@ TGT_RTL_API int32_t __tgt_rtl_get_device_info(int32_t device, tgt_rtl_device_inf
 
 /* Returns 1 if the image is meant for this plugin, even if damaged, else 0. Needs no init. */
 TGT_RTL_API int32_t __tgt_rtl_is_plugin_binary(const void *start, uint64_t size);
+/* The capabilities and extensions that a SPIR-V module declares, joined by spaces. The text lasts
+ * until this thread's next call. Needs no init. */
+TGT_RTL_API int32_t __tgt_rtl_get_module_needs(const void *spirv, uint64_t size,
+                                               const char **needs);
 /* Validates the image, creates its globals and runs its constructors. */
 TGT_RTL_API int32_t __tgt_rtl_load_binary(int32_t device, const void *start, uint64_t size,
                                           int32_t device_number, int32_t device_count,
@@ -113,6 +124,12 @@ TGT_RTL_API int32_t __tgt_rtl_launch_kernel(tgt_rtl_queue *queue, tgt_rtl_kernel
                                             tgt_rtl_launch *launch);
 /* Waits, prints what kernels printed, and fails if one of them stopped. */
 TGT_RTL_API int32_t __tgt_rtl_synchronize(tgt_rtl_queue *queue);
+
+/* Call it before the first queue is acquired or image loaded. From then on each submit, retrieve,
+ * copy, fill and launch has finished when its call returns, and get_timing describes the queue's
+ * latest one. A queue still needs its synchronize. */
+TGT_RTL_API void __tgt_rtl_enable_profiling(void);
+TGT_RTL_API void __tgt_rtl_get_timing(tgt_rtl_queue *queue, tgt_rtl_timing *timing);
 
 #ifdef __cplusplus
 }
