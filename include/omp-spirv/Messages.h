@@ -24,7 +24,7 @@ struct MessageRecord {
 struct MessageBuffer {
   uint64_t usedBytes; ///< Of the records that follow this header.
   uint64_t droppedRecords;
-  uint64_t droppedBytes;
+  uint64_t requestedBytes; ///< By all records, the dropped ones too.
   uint64_t failed; ///< Non-zero once a thread has stopped; the first to do so fills `failure`.
   /// One record, kept apart so that a full buffer cannot hide it. Its texts are cut to fit.
   uint64_t failure[508];

@@ -1,0 +1,125 @@
+// Blocks come in size classes, from a free list or else from the unused end. No thread ever waits
+// for another, so that malloc does not make a region resumable.
+#include "Heap.h"
+
+#include "Atomic.h"
+
+namespace ompspirv::heap {
+namespace {
+
+constexpr uint64_t unit = 16;
+constexpr uint32_t classCount = 64;
+/// Threads are spread over this many sets of lists, to fight less over them.
+constexpr uint32_t laneCount = 7;
+
+struct Header {
+  uint64_t usedUnits;
+  /// A change count above the first free block's offset in units; the count exposes a list that
+  /// was changed and changed back.
+  uint64_t lists[laneCount][classCount];
+};
+static_assert(sizeof(Header) <= heapHeaderBytes && maxHeapBytes / unit <= uint64_t{1} << 32);
+
+/// Just before the memory handed out. A free block keeps only its successor, at its start.
+struct alignas(unit) Tag {
+  uint32_t block;
+  uint32_t sizeClass;
+};
+
+Header &header() { return *fieldPointer<Header>(LaunchField::Heap); }
+char *address(uint32_t block) { return fieldPointer<char>(LaunchField::Heap) + block * unit; }
+uint32_t *successor(uint32_t block) { return reinterpret_cast<uint32_t *>(address(block)); }
+
+/// 2, 3, 4, 6, 8, 12 and so on.
+uint64_t unitsOf(uint32_t sizeClass) { return uint64_t{2 + sizeClass % 2} << sizeClass / 2; }
+
+uint32_t ownLane() {
+  const uint32_t thread = inSerialPart() ? 0 : __omp_spirv_thread_number();
+  return (__omp_spirv_group_number() + thread) % laneCount;
+}
+
+uint64_t changed(uint64_t list, uint32_t first) { return ((list >> 32) + 1) << 32 | first; }
+
+uint32_t takeFree(uint32_t lane, uint32_t sizeClass) {
+  uint64_t *list = &header().lists[lane][sizeClass];
+  for (uint64_t seen = atomic::load(list); static_cast<uint32_t>(seen) != 0;) {
+    const auto block = static_cast<uint32_t>(seen);
+    atomic::fence();
+    if (atomic::replace(list, seen, changed(seen, atomic::load(successor(block)))))
+      return block;
+  }
+  return 0;
+}
+
+uint32_t takeUnused(uint64_t units) {
+  const uint64_t reserved = heapHeaderBytes / unit;
+  const uint64_t limit = field(LaunchField::HeapBytes) / unit;
+  // Looking first keeps one oversized request from using up the rest.
+  if (reserved + atomic::load(&header().usedUnits) + units > limit)
+    return 0;
+  const uint64_t block = reserved + atomic::add(&header().usedUnits, units);
+  return block + units <= limit ? static_cast<uint32_t>(block) : 0;
+}
+
+/// May raise `sizeClass`, when only a larger block is left.
+uint32_t takeBlock(uint32_t &sizeClass) {
+  // Large blocks are too dear to leave lying in another lane.
+  const uint32_t lanesFirst = unitsOf(sizeClass) * unit > 4096 ? laneCount : 1;
+  for (uint32_t lane = 0; lane < lanesFirst; ++lane)
+    if (const uint32_t block = takeFree((ownLane() + lane) % laneCount, sizeClass))
+      return block;
+  if (const uint32_t block = takeUnused(unitsOf(sizeClass)))
+    return block;
+  for (; sizeClass < classCount; ++sizeClass)
+    for (uint32_t lane = 0; lane < laneCount; ++lane)
+      if (const uint32_t block = takeFree(lane, sizeClass))
+        return block;
+  return 0;
+}
+
+const Tag &tagOf(const void *memory) { return static_cast<const Tag *>(memory)[-1]; }
+
+} // namespace
+
+void *allocate(uint64_t bytes, uint64_t alignment) {
+  alignment = max(alignment, unit);
+  if (bytes >= maxHeapBytes / 2 || alignment >= maxHeapBytes / 2)
+    return nullptr;
+  uint32_t sizeClass = 0;
+  while (unitsOf(sizeClass) * unit < bytes + alignment)
+    ++sizeClass;
+  const uint32_t block = takeBlock(sizeClass);
+  if (block == 0)
+    return nullptr;
+  auto *memory = reinterpret_cast<Tag *>(
+      roundUp(reinterpret_cast<uint64_t>(address(block)) + sizeof(Tag), alignment));
+  memory[-1] = {block, sizeClass};
+  return memory;
+}
+
+void *allocateOrFail(uint64_t bytes, uint64_t alignment) {
+  void *memory = allocate(bytes, alignment);
+  if (memory == nullptr)
+    fail("the device's heap of %lu bytes has no room for %lu more; raise LIBOMPTARGET_HEAP_SIZE",
+         field(LaunchField::HeapBytes), bytes);
+  return memory;
+}
+
+void release(void *memory) {
+  if (memory == nullptr)
+    return;
+  const Tag tag = tagOf(memory);
+  uint64_t *list = &header().lists[ownLane()][tag.sizeClass];
+  uint64_t seen = atomic::load(list);
+  do {
+    atomic::store(successor(tag.block), static_cast<uint32_t>(seen));
+    atomic::fence();
+  } while (!atomic::replace(list, seen, changed(seen, tag.block)));
+}
+
+uint64_t usableBytes(const void *memory) {
+  const Tag &tag = tagOf(memory);
+  return address(tag.block) + unitsOf(tag.sizeClass) * unit - static_cast<const char *>(memory);
+}
+
+} // namespace ompspirv::heap

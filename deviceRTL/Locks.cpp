@@ -1,0 +1,120 @@
+// OpenMP's lock routines, and the atomics that are too wide for the hardware.
+#include "Atomic.h"
+
+using namespace ompspirv;
+
+namespace {
+
+/// A nested lock holds its owner above a count of this many bits.
+constexpr unsigned depthBits = 16;
+constexpr uint64_t depthMask = (uint64_t{1} << depthBits) - 1;
+
+uint64_t ownerId() {
+  const uint32_t thread = inSerialPart() ? 0 : __omp_spirv_thread_number();
+  return uint64_t{__omp_spirv_group_number()} * maxTeamThreads + thread + 1;
+}
+
+int32_t tryNestedLock(uint64_t *lock) {
+  uint64_t seen = atomic::load(lock);
+  if (seen >> depthBits == ownerId()) {
+    if ((seen & depthMask) == depthMask)
+      fail("a nested lock was set more than %lu times", depthMask);
+    atomic::store(lock, seen + 1);
+    return static_cast<int32_t>((seen + 1) & depthMask);
+  }
+  return seen == 0 && atomic::replace(lock, seen, ownerId() << depthBits | 1) ? 1 : 0;
+}
+
+/// A failed test is usually retried in a loop, in which the holder must get to run.
+int32_t finishTest(int32_t result) {
+  if (result != 0)
+    atomic::fence();
+  else
+    __omp_spirv_yield();
+  return result;
+}
+
+constexpr uint64_t wideLockCount = 256;
+uint32_t wideLocks[wideLockCount];
+
+class WideLock {
+public:
+  INLINE explicit WideLock(const void *object)
+      : lock(&wideLocks[reinterpret_cast<uint64_t>(object) / 16 % wideLockCount]) {
+    acquire(lock);
+  }
+  WideLock(const WideLock &) = delete;
+  WideLock &operator=(const WideLock &) = delete;
+  INLINE ~WideLock() { release(lock); }
+
+private:
+  uint32_t *lock;
+};
+
+} // namespace
+
+extern "C" {
+
+void omp_init_lock(uint32_t *lock) { atomic::store(lock, 0); }
+void omp_init_lock_with_hint(uint32_t *lock, uint32_t) { omp_init_lock(lock); }
+void omp_destroy_lock(uint32_t *) {}
+void omp_set_lock(uint32_t *lock) { acquire(lock); }
+void omp_unset_lock(uint32_t *lock) { release(lock); }
+int32_t omp_test_lock(uint32_t *lock) { return finishTest(tryLock(lock) ? 1 : 0); }
+
+void omp_init_nest_lock(uint64_t *lock) { atomic::store(lock, 0); }
+void omp_init_nest_lock_with_hint(uint64_t *lock, uint32_t) { omp_init_nest_lock(lock); }
+void omp_destroy_nest_lock(uint64_t *) {}
+void omp_set_nest_lock(uint64_t *lock) {
+  waitUntil([lock] { return tryNestedLock(lock) != 0; });
+}
+void omp_unset_nest_lock(uint64_t *lock) {
+  const uint64_t held = atomic::load(lock);
+  atomic::fence();
+  atomic::store(lock, (held & depthMask) == 1 ? 0 : held - 1);
+}
+int32_t omp_test_nest_lock(uint64_t *lock) { return finishTest(tryNestedLock(lock)); }
+
+// The names of these are builtins, so they can only be given as labels.
+void wideLoad(uint64_t, const void *, void *, int32_t) __asm__("__atomic_load");
+void wideStore(uint64_t, void *, const void *, int32_t) __asm__("__atomic_store");
+void wideExchange(uint64_t, void *, const void *, void *, int32_t) __asm__("__atomic_exchange");
+bool wideReplace(uint64_t, void *, void *, const void *, int32_t,
+                 int32_t) __asm__("__atomic_compare_exchange");
+
+INLINE void wideLoad(uint64_t size, const void *object, void *result, int32_t) {
+  // Without a scope, so that a loop round it counts as waiting.
+  __atomic_thread_fence(__ATOMIC_ACQUIRE);
+  const WideLock held(object);
+  __builtin_memcpy(result, object, size);
+}
+
+INLINE void wideStore(uint64_t size, void *object, const void *value, int32_t) {
+  const WideLock held(object);
+  __builtin_memcpy(object, value, size);
+}
+
+INLINE void wideExchange(uint64_t size, void *object, const void *value, void *old, int32_t) {
+  __atomic_thread_fence(__ATOMIC_ACQUIRE);
+  const WideLock held(object);
+  for (uint64_t at = 0; at < size; ++at) {
+    const char incoming = static_cast<const char *>(value)[at];
+    static_cast<char *>(old)[at] = static_cast<char *>(object)[at];
+    static_cast<char *>(object)[at] = incoming;
+  }
+}
+
+INLINE bool wideReplace(uint64_t size, void *object, void *expected, const void *value, int32_t,
+                        int32_t) {
+  __atomic_thread_fence(__ATOMIC_ACQUIRE);
+  const WideLock held(object);
+  bool same = true;
+  for (uint64_t at = 0; at < size; ++at)
+    same &= static_cast<char *>(object)[at] == static_cast<char *>(expected)[at];
+  if (same)
+    __builtin_memcpy(object, value, size);
+  else
+    __builtin_memcpy(expected, object, size);
+  return same;
+}
+}

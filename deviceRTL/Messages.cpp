@@ -1,0 +1,163 @@
+// <stdio.h>, assert and failures: each call writes one record, which the host formats. The linker
+// passes variadic arguments as a pointer to 8-byte slots, which is also what a va_list is.
+#include "omp-spirv/Messages.h"
+#include "Atomic.h"
+
+using namespace ompspirv;
+
+namespace {
+
+/// Appends items, or only measures them if it has nowhere to write.
+struct RecordWriter {
+  char *record;
+  uint64_t textLimit;
+  uint64_t bytes = sizeof(MessageRecord);
+
+  void addWord(uint64_t word) {
+    if (record != nullptr)
+      *reinterpret_cast<uint64_t *>(record + bytes) = word;
+    bytes += 8;
+  }
+
+  void addText(const char *text, uint64_t limit) {
+    limit = min(limit, textLimit);
+    // Whole words, because the buffer may be across a bus.
+    for (uint64_t at = 0, word = 0;; ++at) {
+      const auto letter = static_cast<unsigned char>(at < limit ? text[at] : 0);
+      word |= uint64_t{letter} << at % 8 * 8;
+      if (letter == 0 || at % 8 == 7) {
+        addWord(word);
+        word = 0;
+      }
+      if (letter == 0)
+        return;
+    }
+  }
+};
+
+[[gnu::noinline]] uint64_t writeRecord(char *record, uint64_t textLimit, MessageKind kind,
+                                       const char *format, const uint64_t *arguments) {
+  RecordWriter writer{record, textLimit};
+  writer.addText(format, UINT64_MAX);
+  for (Conversion next = nextConversion(format); next.begin != nullptr;
+       next = nextConversion(next.end)) {
+    int32_t precision = next.precision;
+    if (next.starWidth)
+      writer.addWord(*arguments++);
+    if (next.starPrecision) {
+      precision = static_cast<int32_t>(*arguments);
+      writer.addWord(*arguments++);
+    }
+    if (next.letter == 's') {
+      const auto *text = reinterpret_cast<const char *>(*arguments++);
+      writer.addText(text != nullptr ? text : "(null)", precision < 0 ? UINT64_MAX : precision);
+    } else if (next.takesArgument()) {
+      writer.addWord(*arguments++);
+    }
+  }
+  if (record != nullptr)
+    *reinterpret_cast<MessageRecord *>(record) = {static_cast<uint32_t>(writer.bytes), kind};
+  return writer.bytes;
+}
+
+MessageBuffer &buffer() { return *fieldPointer<MessageBuffer>(LaunchField::Messages); }
+
+/// Gives 0, since the length of the text is not known before the host formats it; or -1 if the
+/// record was dropped.
+[[gnu::noinline]] int32_t print(MessageKind kind, const char *format, const uint64_t *arguments) {
+  const uint64_t bytes = writeRecord(nullptr, UINT64_MAX, kind, format, arguments);
+  const uint64_t offset = atomic::add(&buffer().requestedBytes, bytes);
+  if (sizeof(MessageBuffer) + offset + bytes > field(LaunchField::MessageBytes)) {
+    atomic::add(&buffer().droppedRecords, 1);
+    return -1;
+  }
+  writeRecord(reinterpret_cast<char *>(&buffer() + 1) + offset, UINT64_MAX, kind, format,
+              arguments);
+  atomic::add(&buffer().usedBytes, bytes);
+  return 0;
+}
+
+template <class T>
+int32_t printOne(MessageKind kind, const char *format, T argument) {
+  const auto slot = (uint64_t)argument;
+  return print(kind, format, &slot);
+}
+
+[[gnu::noinline]] void recordFailure(const char *format, const uint64_t *arguments) {
+  // The runtime's formats have at most four texts, which then fit beside the format.
+  constexpr uint64_t textLimit = sizeof(MessageBuffer::failure) / 6;
+  if (atomic::exchange(&buffer().failed, 1) == 0)
+    writeRecord(reinterpret_cast<char *>(buffer().failure), textLimit, MessageKind::Failure, format,
+                arguments);
+}
+
+struct Stream {
+  MessageKind kind;
+};
+constexpr Stream standardOutput{MessageKind::Stdout};
+constexpr Stream standardError{MessageKind::Stderr};
+
+} // namespace
+
+INLINE void ompspirv::failWith(const char *format, const uint64_t *arguments) {
+  recordFailure(format, arguments);
+  __omp_spirv_stop();
+}
+
+extern "C" {
+
+extern const Stream *const stdout = &standardOutput;
+extern const Stream *const stderr = &standardError;
+
+int32_t vfprintf(const Stream *stream, const char *format, const uint64_t *arguments) {
+  return print(stream->kind, format, arguments);
+}
+int32_t fprintf(const Stream *stream, const char *format, const uint64_t *arguments) {
+  return vfprintf(stream, format, arguments);
+}
+int32_t vprintf(const char *format, const uint64_t *arguments) {
+  return print(MessageKind::Stdout, format, arguments);
+}
+int32_t printf(const char *format, const uint64_t *arguments) { return vprintf(format, arguments); }
+int32_t __printf_chk(int32_t, const char *format, const uint64_t *arguments) {
+  return vprintf(format, arguments);
+}
+int32_t __fprintf_chk(const Stream *stream, int32_t, const char *format,
+                      const uint64_t *arguments) {
+  return vfprintf(stream, format, arguments);
+}
+
+int32_t puts(const char *text) { return printOne(MessageKind::Stdout, "%s\n", text); }
+int32_t fputs(const char *text, const Stream *stream) { return printOne(stream->kind, "%s", text); }
+int32_t fputc(int32_t letter, const Stream *stream) {
+  return printOne(stream->kind, "%c", letter) < 0 ? -1 : static_cast<unsigned char>(letter);
+}
+int32_t putc(int32_t letter, const Stream *stream) { return fputc(letter, stream); }
+int32_t putchar(int32_t letter) { return fputc(letter, stdout); }
+// The host prints and flushes when the kernel ends.
+int32_t fflush(const Stream *) { return 0; }
+
+[[noreturn]] void __assert_fail(const char *condition, const char *file, uint32_t line,
+                                const char *function) {
+  fail("%s:%u: %s: assertion `%s' failed", file, line, function, condition);
+}
+
+void __kmpc_error(Ident *, int32_t severity, const char *message) {
+  constexpr int32_t warning = 1;
+  if (message == nullptr)
+    message = "no message";
+  if (severity != warning)
+    fail("error directive: %s", message);
+  printOne(MessageKind::Stderr, "omp-spirv: warning directive: %s\n", message);
+}
+
+[[noreturn]] void __omp_spirv_trap() { fail("a trap was reached"); }
+
+[[noreturn]] void __omp_spirv_unknown_function(uint64_t pointer) {
+  fail("called through the pointer %#lx, which is not a device function of that type in this "
+       "executable or library; a host function needs `declare target indirect`",
+       pointer);
+}
+
+bool __omp_spirv_has_failed() { return atomic::load(&buffer().failed) != 0; }
+}

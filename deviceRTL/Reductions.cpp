@@ -1,0 +1,75 @@
+// Reductions over a team and over all teams. Each gives 1 to whoever must then update the original
+// variables. The linker supplies the callbacks, which work on records: packed copies of the list.
+#include "Atomic.h"
+
+using namespace ompspirv;
+
+namespace {
+
+using Copy = void (*)(void *list, void *record);
+
+/// How many records one thread folds in a row.
+constexpr uint32_t teamFanIn = 16;
+constexpr uint32_t gridFanIn = 16;
+static_assert(maxReductionGroups / (gridFanIn - 1) + gridFanIn <=
+              reductionCounterBytes / sizeof(uint32_t));
+
+} // namespace
+
+extern "C" {
+
+INLINE int32_t __omp_spirv_reduce_team(void *list, uint64_t bytes, Copy save, Copy fold) {
+  // In the CPU shape threads run one after another, so each can update the original itself.
+  if (!inTeam() || __omp_spirv_is_cpu_shape())
+    return 1;
+  const uint32_t thread = threadNumber();
+  const uint32_t threads = threadCount();
+  save(list, __omp_spirv_exchange_slot(bytes, thread));
+  __omp_spirv_barrier();
+  if (thread < teamFanIn) {
+    for (uint32_t other = thread + teamFanIn; other < threads; other += teamFanIn)
+      fold(list, __omp_spirv_exchange_slot(bytes, other));
+    save(list, __omp_spirv_exchange_slot(bytes, thread));
+  }
+  __omp_spirv_barrier();
+  if (thread == 0)
+    for (uint32_t other = 1; other < min(threads, teamFanIn); ++other)
+      fold(list, __omp_spirv_exchange_slot(bytes, other));
+  __omp_spirv_barrier();
+  return thread == 0;
+}
+
+/// The groups form a tree. The last to arrive at a node folds its children, always in the same
+/// order, and climbs on; so no team waits, and a launch of one size always gives the same bits.
+INLINE int32_t __omp_spirv_reduce_teams(void *list, uint64_t bytes, Copy save, Copy load,
+                                        Copy fold) {
+  const uint32_t groups = __omp_spirv_group_count();
+  const uint32_t team = __omp_spirv_team_number();
+  uint32_t node = __omp_spirv_group_number();
+  if (team != node)
+    fold(list, __omp_spirv_reduction_record(bytes, node));
+  if (teamCount() - team > groups) {
+    save(list, __omp_spirv_reduction_record(bytes, node));
+    return 0;
+  }
+  auto *counters = fieldPointer<uint32_t>(LaunchField::ReductionCounters);
+  for (uint32_t nodes = groups, spacing = 1; nodes > 1; spacing *= gridFanIn) {
+    save(list, __omp_spirv_reduction_record(bytes, node * spacing));
+    const uint32_t parent = node / gridFanIn;
+    const uint32_t first = parent * gridFanIn;
+    const uint32_t children = min(gridFanIn, nodes - first);
+    atomic::fence();
+    if (atomic::add(&counters[parent], 1) != children - 1)
+      return 0;
+    atomic::fence();
+    atomic::store(&counters[parent], 0);
+    load(list, __omp_spirv_reduction_record(bytes, first * spacing));
+    for (uint32_t child = 1; child < children; ++child)
+      fold(list, __omp_spirv_reduction_record(bytes, (first + child) * spacing));
+    nodes = (nodes + gridFanIn - 1) / gridFanIn;
+    counters += nodes;
+    node = parent;
+  }
+  return 1;
+}
+}

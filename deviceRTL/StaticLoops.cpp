@@ -1,0 +1,131 @@
+// Loops whose iterations are dealt out in advance. Clang normalises them: bounds are inclusive,
+// the step is 1, and the caller clamps the upper bound of a chunk.
+#include "State.h"
+
+using namespace ompspirv;
+
+namespace {
+
+constexpr int32_t scheduleModifiers = 3 << 29;
+constexpr int32_t staticUnchunked = 34;
+constexpr int32_t distributeUnchunked = 92;
+
+/// The caller's variables: the whole range on entry, and its own share on return.
+template <class U>
+struct Share {
+  int32_t &isLast;
+  U &lower;
+  U &upper;
+  U &stride;
+};
+
+/// Near-equal blocks, the larger ones first.
+template <class U>
+INLINE inline void takeBlock(Share<U> share, uint32_t member, uint32_t members) {
+  const U end = share.upper + 1;
+  const U trips = end - share.lower;
+  const U each = trips / members;
+  const U extra = trips % members;
+  const U count = each + (member < extra ? 1 : 0);
+  share.lower += each * member + min<U>(member, extra);
+  share.upper = share.lower + count - 1;
+  share.stride = end - share.lower;
+  share.isLast = count != 0 && share.stride == count;
+}
+
+template <class U>
+INLINE inline void takeChunks(Share<U> share, uint32_t member, uint32_t members, U chunk) {
+  const U end = share.upper + 1;
+  const U lastChunk = (share.upper - share.lower) / chunk;
+  share.isLast = lastChunk % members == member;
+  if (member > lastChunk) {
+    share.lower = end;
+    share.stride = 1;
+    return;
+  }
+  share.lower += chunk * member;
+  share.upper = share.lower + min<U>(chunk, end - share.lower) - 1;
+  // Without a second chunk, a full stride could overflow the caller's counter.
+  share.stride = lastChunk - member < members ? end - share.lower : chunk * members;
+}
+
+template <class U>
+INLINE inline void takeShare(Share<U> share, uint32_t member, uint32_t members, int32_t schedule,
+                             U chunk) {
+  schedule &= ~scheduleModifiers;
+  if (schedule == staticUnchunked || schedule == distributeUnchunked || chunk == 0)
+    takeBlock(share, member, members);
+  else
+    takeChunks(share, member, members, chunk);
+}
+
+/// Every `members`th iteration. Gives their number, so that the loop needs no test that could
+/// overflow.
+template <class U>
+INLINE inline U takeCyclic(Share<U> share, bool isWorker, uint64_t member, uint64_t members) {
+  const U span = share.upper - share.lower;
+  share.isLast = 0;
+  share.lower += static_cast<U>(member);
+  share.stride = static_cast<U>(members);
+  if (!isWorker || member > span)
+    return 0;
+  const U rest = span - static_cast<U>(member);
+  // Most GPU threads have one iteration, and are spared the division.
+  const U later = !__omp_spirv_is_cpu_shape() && members > rest ? 0 : rest / share.stride;
+  share.isLast = later * share.stride == rest;
+  return later + 1;
+}
+
+uint32_t workerCount() {
+  const uint32_t limit = thisThread().work.workerLimit;
+  return limit == 0 ? threadCount() : min(limit, threadCount());
+}
+
+} // namespace
+
+// The `combined` entries run `distribute parallel for` with one fork a team. In the CPU shape a
+// team takes a block; in the GPU shape the threads of all teams stride over the whole range.
+#define DEFINE_STATIC_LOOPS(SUFFIX, U)                                                             \
+  INLINE void __kmpc_for_static_init_##SUFFIX(Ident *, int32_t, int32_t schedule, int32_t *last,   \
+                                              U *lower, U *upper, U *stride, U, U chunk) {         \
+    takeShare<U>({*last, *lower, *upper, *stride}, threadNumber(), threadCount(), schedule,        \
+                 chunk);                                                                           \
+  }                                                                                                \
+  INLINE void __kmpc_distribute_static_init_##SUFFIX(Ident *, int32_t, int32_t schedule,           \
+                                                     int32_t *last, U *lower, U *upper, U *stride, \
+                                                     U, U chunk) {                                 \
+    takeShare<U>({*last, *lower, *upper, *stride}, __omp_spirv_team_number(), teamCount(),         \
+                 schedule, chunk);                                                                 \
+  }                                                                                                \
+  INLINE U __omp_spirv_cyclic_##SUFFIX(int32_t *last, U *lower, U *upper, U *stride) {             \
+    return takeCyclic<U>({*last, *lower, *upper, *stride}, threadNumber() < workerCount(),         \
+                         threadNumber(), workerCount());                                           \
+  }                                                                                                \
+  INLINE void __omp_spirv_combined_team_##SUFFIX(int32_t *last, U *lower, U *upper, U *stride) {   \
+    if (__omp_spirv_is_cpu_shape())                                                                \
+      takeBlock<U>({*last, *lower, *upper, *stride}, __omp_spirv_team_number(), teamCount());      \
+  }                                                                                                \
+  INLINE U __omp_spirv_combined_thread_##SUFFIX(int32_t *last, U *lower, U *upper, U *stride) {    \
+    if (__omp_spirv_is_cpu_shape())                                                                \
+      return __omp_spirv_cyclic_##SUFFIX(last, lower, upper, stride);                              \
+    const uint64_t workers = workerCount();                                                        \
+    return takeCyclic<U>({*last, *lower, *upper, *stride}, threadNumber() < workers,               \
+                         __omp_spirv_team_number() * workers + threadNumber(),                     \
+                         teamCount() * workers);                                                   \
+  }                                                                                                \
+  INLINE void __omp_spirv_combined_last_##SUFFIX(int32_t *last, const U *lower, const U *upper,    \
+                                                 uint32_t request) {                               \
+    if (!__omp_spirv_is_cpu_shape())                                                               \
+      *last =                                                                                      \
+          (*upper - *lower) / grantedThreads(request) % teamCount() == __omp_spirv_team_number();  \
+  }
+
+extern "C" {
+DEFINE_STATIC_LOOPS(4, uint32_t)
+DEFINE_STATIC_LOOPS(4u, uint32_t)
+DEFINE_STATIC_LOOPS(8, uint64_t)
+DEFINE_STATIC_LOOPS(8u, uint64_t)
+
+INLINE void __kmpc_for_static_fini(Ident *, int32_t) {}
+INLINE void __kmpc_distribute_static_fini(Ident *, int32_t) {}
+}
