@@ -1,5 +1,6 @@
 find_library(OMP_SPIRV_LIBOMP omp HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
 find_package(Threads REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
 
 # libomp's headers lie among clang's own, which another compiler must not see.
 foreach(header omp.h omp-tools.h)
@@ -13,15 +14,16 @@ target_compile_definitions(omp-spirv-host-options INTERFACE
   OMP_SPIRV_STOCK_FOLDER="${LLVM_LIBRARY_DIR}"
   OMP_SPIRV_STOCK_SONAME="libomptarget.so.${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}")
 target_link_libraries(omp-spirv-host-options INTERFACE
-  omp-spirv-common ${OMP_SPIRV_LIBOMP} Threads::Threads ${CMAKE_DL_LIBS})
+  omp-spirv-common nlohmann_json::nlohmann_json ${OMP_SPIRV_LIBOMP} Threads::Threads ${CMAKE_DL_LIBS})
 
-# All but Plugin.cpp, in whose place the unit tests put a fake plugin.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/Plugin.cpp)
+# The unit tests link all but the parts that only a shared library can have.
+set(shared_library_parts Plugin.cpp StockCallers.cpp)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(REMOVE_ITEM sources ${shared_library_parts})
 add_library(omp-spirv-host OBJECT ${sources})
 target_link_libraries(omp-spirv-host PUBLIC omp-spirv-host-options)
 
-add_library(omptarget-spirv SHARED Plugin.cpp)
+add_library(omptarget-spirv SHARED ${shared_library_parts})
 target_link_libraries(omptarget-spirv PRIVATE omp-spirv-host)
 target_link_options(omptarget-spirv PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
@@ -29,6 +31,7 @@ target_link_options(omptarget-spirv PRIVATE
 set_target_properties(omptarget-spirv PROPERTIES
   SOVERSION 1
   INSTALL_RPATH ${LLVM_LIBRARY_DIR}
+  BUILD_WITH_INSTALL_RPATH ON
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
 # Clang links with -lomptarget.

@@ -22,10 +22,12 @@ std::string describe(const Mapping &mapping) {
   throw Error(describe(item), " has the 'present' modifier but is not mapped");
 }
 
-/// An implicit item makes do with whatever part of it is mapped.
+/// An implicit item makes do with whatever part of it is mapped, and so does one whose mapper has
+/// chosen the parts.
 bool fits(const Item &item, const Mapping &mapping) {
   return item.size == 0 || item.has(maptype::implicit) || mapping.contains(item.begin, item.size) ||
-         (item.role == Item::Role::Lookup && item.type != 0);
+         (item.role == Item::Role::Lookup &&
+          item.has(maptype::kernelParameter | maptype::returnParameter));
 }
 
 uint64_t &countFor(const Item &item) {
@@ -201,15 +203,15 @@ void Construct::createMapping(Item &item) {
   // The base, which may lie before the block, keeps at least its host alignment. Where malloc gave
   // it 16 bytes, it gets the block's 64, which wide loads need.
   const auto padding = static_cast<uint8_t>((item.base % 16 + (item.begin - item.base)) % 64);
-  Address block = 0;
+  Address storage = 0;
   try {
-    block = addressOf(
-        device.allocate(item.size + padding, TGT_RTL_MEMORY_DEVICE, pointerTo(item.begin)));
+    storage = addressOf(
+        device.allocate(item.size, TGT_RTL_MEMORY_DEVICE, padding, pointerTo(item.begin)));
   } catch (const Error &error) {
     throw Error("cannot map ", describe(item), ": ", error.what());
   }
   Mapping &mapping = table.insert(item.base, item.begin, item.size);
-  mapping.device = block + padding;
+  mapping.device = storage;
   mapping.padding = padding;
   mapping.name = item.name;
   mapping.arriving = hasArrivals = true;
@@ -310,14 +312,14 @@ void Construct::finish(std::unique_lock<std::mutex> &lock) {
     stream.wait();
     lock.lock();
   }
-  std::pmr::vector<Address> blocks(&memory);
+  std::pmr::vector<std::pair<Address, uint8_t>> blocks(&memory);
   for (Item &item : list.items) {
     Mapping *mapping = std::exchange(item.mapping, nullptr);
     if (mapping == nullptr || --mapping->users != 0 || !mapping->leaving)
       continue;
     if (wants(Info::Lifetime))
       inform(device.number, "unmapping ", describe(*mapping));
-    blocks.push_back(mapping->device - mapping->padding);
+    blocks.emplace_back(mapping->device, mapping->padding);
     --table.unsettled;
     table.erase(*mapping);
   }
@@ -325,8 +327,8 @@ void Construct::finish(std::unique_lock<std::mutex> &lock) {
     table.print(device.number);
   lock.unlock();
   table.settled.notify_all();
-  for (const Address block : blocks)
-    device.release(pointerTo(block), TGT_RTL_MEMORY_DEVICE);
+  for (const auto &[storage, padding] : blocks)
+    device.release(pointerTo(storage), TGT_RTL_MEMORY_DEVICE, padding);
 }
 
 } // namespace ompspirv

@@ -1,4 +1,5 @@
 // omp_target_memcpy and its kin.
+#include "host/Profile.h"
 #include "host/Routine.h"
 #include "host/Stream.h"
 
@@ -131,6 +132,7 @@ struct Copy {
                hexadecimal(source), " on device ", sourceDevice, " to ", hexadecimal(destination),
                " on device ", destinationDevice);
     }
+    const profile::HostSpan span(routine);
     Copier copier(to, from);
     for (uint64_t index = 0; index < runs; ++index) {
       Address runDestination = destination;

@@ -1,6 +1,7 @@
 #include "host/Device.h"
 
 #include "host/Ompt.h"
+#include "host/Profile.h"
 #include "host/Report.h"
 #include "host/Stream.h"
 #include "omp-spirv/Launch.h"
@@ -44,6 +45,7 @@ void Device::load(const Module &module, int32_t deviceCount) {
                   "with LIBOMPTARGET_SPIRV_DEVICE, or map the data and drop the requirement");
     sharesHostMemory = true;
   }
+  const profile::HostSpan span("load image");
   tgt_rtl_image *handle = nullptr;
   plugin.check(plugin.load_binary(index, module.image.data(), module.image.size(), number,
                                   deviceCount, &handle));
@@ -144,19 +146,21 @@ Device::Kernel Device::beginKernel(const void *region) {
   return kernel;
 }
 
-void *Device::allocate(uint64_t size, tgt_rtl_memory kind, const void *host) const {
+char *Device::allocate(uint64_t size, tgt_rtl_memory kind, uint8_t padding,
+                       const void *host) const {
   void *block = nullptr;
   ompt::DataOperation operation(ompt::Operation::Allocate, host, ompt::hostDevice, nullptr, number,
                                 size);
-  plugin.check(plugin.data_alloc(index, size, kind, &block));
-  operation.setDestination(block);
-  return block;
+  plugin.check(plugin.data_alloc(index, size + padding, kind, &block));
+  char *storage = static_cast<char *>(block) + padding;
+  operation.setDestination(storage);
+  return storage;
 }
 
-void Device::release(void *block, tgt_rtl_memory kind) const {
-  const ompt::DataOperation operation(ompt::Operation::Delete, block, number, nullptr,
+void Device::release(void *storage, tgt_rtl_memory kind, uint8_t padding) const {
+  const ompt::DataOperation operation(ompt::Operation::Delete, storage, number, nullptr,
                                       ompt::hostDevice, 0);
-  plugin.check(plugin.data_delete(index, block, kind));
+  plugin.check(plugin.data_delete(index, static_cast<char *>(storage) - padding, kind));
 }
 
 } // namespace ompspirv

@@ -37,8 +37,10 @@ public:
   /// without an image if no loaded module has this region.
   Kernel beginKernel(const void *region);
 
-  void *allocate(uint64_t size, tgt_rtl_memory kind, const void *host = nullptr) const;
-  void release(void *block, tgt_rtl_memory kind) const;
+  /// The storage starts `padding` bytes past a 64-byte boundary. `host` is for tools.
+  char *allocate(uint64_t size, tgt_rtl_memory kind, uint8_t padding = 0,
+                 const void *host = nullptr) const;
+  void release(void *storage, tgt_rtl_memory kind, uint8_t padding = 0) const;
 
   const Plugin &plugin;
   const int32_t index;  ///< In the plugin.

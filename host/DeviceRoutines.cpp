@@ -65,3 +65,12 @@ OMP_SPIRV_EXPORT void ompx_dump_mapping_tables() {
       OMP_SPIRV_STOCK(ompx_dump_mapping_tables)();
   });
 }
+
+// The library starts at its first use, and a module's end releases what it loaded.
+OMP_SPIRV_EXPORT void __tgt_rtl_init() { __tgt_get_num_devices(); }
+OMP_SPIRV_EXPORT void __tgt_rtl_deinit() {}
+
+OMP_SPIRV_EXPORT void __tgt_init_all_rtls() {
+  for (int device = 0; device < __tgt_get_num_devices(); ++device)
+    routineTarget(__func__, device);
+}

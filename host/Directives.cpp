@@ -2,6 +2,7 @@
 
 #include "host/Construct.h"
 #include "host/Ompt.h"
+#include "host/Profile.h"
 #include "host/Region.h"
 #include "host/Report.h"
 #include "host/Runtime.h"
@@ -42,6 +43,7 @@ void runData(const DataDirective &directive, bool nowait, const Ident *location,
   const ompt::Region event(directive.kind, nowait, device.number);
   if (wants(Info::Arguments))
     inform(device.number, directive.name, describeLocation(location));
+  const profile::HostSpan span(directive.name, location);
   Construct construct(device, clauses);
   (construct.*directive.run)();
 } catch (const std::exception &error) {
@@ -87,6 +89,7 @@ int32_t __tgt_target_kernel(const Ident *location, int64_t device, int32_t teams
                              (arguments->flags & KernelArguments::nowaitFlag) != 0, number);
     if (wants(Info::Arguments))
       inform(number, "target region ", describeKernel(kernel.name), describeLocation(location));
+    const profile::HostSpan span("target", location);
     runRegion(*target.device, kernel, *arguments, runtime.deviceCount());
     --kernel.image->runningKernels;
     return 0;
@@ -108,6 +111,11 @@ OMP_SPIRV_DEFINE_DATA(__tgt_target_data_update_mapper, update, false)
 OMP_SPIRV_DEFINE_DATA(__tgt_target_data_begin_nowait_mapper, enterData, true)
 OMP_SPIRV_DEFINE_DATA(__tgt_target_data_end_nowait_mapper, exitData, true)
 OMP_SPIRV_DEFINE_DATA(__tgt_target_data_update_nowait_mapper, update, true)
+
+/// libomp calls this to poll a nowait region that has left a handle. Only the stock library's do.
+OMP_SPIRV_EXPORT void __tgt_target_nowait_query(void **handle) {
+  orStop([&] { OMP_SPIRV_STOCK(__tgt_target_nowait_query)(handle); });
+}
 
 // A mapper calls back here also when the stock library is the one that runs it.
 int64_t __tgt_mapper_num_components(void *handle) {

@@ -2,6 +2,7 @@
 
 #include "host/Report.h"
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -15,6 +16,8 @@ Address loadPointer(Address cell) {
   std::memcpy(&value, pointerTo(cell), sizeof value);
   return value;
 }
+
+uint64_t parentOf(const Item &item) { return (item.type >> maptype::memberOfShift) - 1; }
 
 /// A last record {0, 1, element size} closes the list. Clang passes the number of records as the
 /// item's size, unless the innermost length is a variable: then it passes that many elements'
@@ -57,6 +60,11 @@ void ItemList::addClause(const MapClauses &clauses, uint32_t index) {
                 " has a negative length (", clauses.sizes[index], " bytes)");
 
   const Mapper mapper = clauses.mappers != nullptr ? clauses.mappers[index] : nullptr;
+  if (item.has(maptype::memberOf) && item.has(maptype::pointerAndObject) &&
+      !item.has(maptype::literal) && clauses.bases[index] == clauses.bases[parentOf(item)]) {
+    addReferenceMember(clauses, item, mapper);
+    return;
+  }
   if (item.has(maptype::isPrivate | maptype::literal | maptype::attach) || item.size == 0 ||
       mapper == nullptr) {
     add(item);
@@ -71,6 +79,28 @@ void ItemList::addClause(const MapClauses &clauses, uint32_t index) {
     item.type &= maptype::kernelParameter | maptype::returnParameter;
     items.push_back(item);
   }
+}
+
+// For a member of reference type, clang passes the struct's address where the member's belongs. The
+// member is the word of the struct that points closest below the referent, or at it.
+void ItemList::addReferenceMember(const MapClauses &clauses, Item item, Mapper mapper) {
+  const Address begin = addressOf(clauses.begins[parentOf(item)]);
+  const Address end = begin + clauses.sizes[parentOf(item)];
+  const Address firstCell = begin + ((item.base - begin) % sizeof(Address));
+  Address referent = 0;
+  for (Address cell = firstCell; cell + sizeof(Address) <= end; cell += sizeof(Address))
+    if (loadPointer(cell) <= item.begin)
+      referent = std::max(referent, loadPointer(cell));
+  for (Address cell = firstCell; cell + sizeof(Address) <= end; cell += sizeof(Address))
+    if (loadPointer(cell) == referent) {
+      Item attachment = item;
+      attachment.base = cell;
+      attachment.type = maptype::attach | maptype::always;
+      add(attachment);
+    }
+  item.base = referent;
+  item.type &= ~(maptype::pointerAndObject | maptype::memberOf);
+  addRange(item, mapper);
 }
 
 void ItemList::addRange(const Item &item, Mapper mapper) {
@@ -112,13 +142,13 @@ void ItemList::addStrided(const MapClauses &clauses, Item item) {
     first += outer.offset * outer.stride;
 
   // For a member, clang passes the struct's address, and the member's only as its parent's start.
-  if (const uint64_t parent = item.type >> maptype::memberOfShift; parent != 0) {
+  if (item.has(maptype::memberOf)) {
     for (uint32_t other = 0; other < clauses.count; ++other)
-      if (other != item.clause && clauses.types[other] >> maptype::memberOfShift == parent)
+      if (other != item.clause && ((clauses.types[other] ^ item.type) & maptype::memberOf) == 0)
         throw Error("clang does not pass the position of the strided member ",
                     describeName(item.name, "of a struct"),
                     " when the directive names other members too; give it a directive of its own");
-    first = addressOf(clauses.begins[parent - 1]);
+    first = addressOf(clauses.begins[parentOf(item)]);
   }
 
   item.type &= ~maptype::strided;

@@ -53,6 +53,7 @@ public:
 private:
   void addClause(const MapClauses &clauses, uint32_t index);
   void addStrided(const MapClauses &clauses, Item item);
+  void addReferenceMember(const MapClauses &clauses, Item item, Mapper mapper);
   void addRange(const Item &item, Mapper mapper);
   void add(Item item);
 

@@ -1,5 +1,7 @@
 #include "host/Report.h"
 
+#include "host/Profile.h"
+
 #include <cstdio>
 #include <cstdlib>
 #include <cxxabi.h>
@@ -29,6 +31,7 @@ void report(std::string_view text) {
 void stop(std::string_view text) {
   (void)std::fflush(stdout);
   report(concat("error: ", text));
+  profile::finish();
   std::abort();
 }
 

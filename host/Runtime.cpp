@@ -3,6 +3,7 @@
 #include "common/Settings.h"
 #include "host/Libomp.h"
 #include "host/Ompt.h"
+#include "host/Profile.h"
 #include "host/Report.h"
 #include "host/Stock.h"
 
@@ -24,6 +25,17 @@ bool waitForOtherThreads() {
          std::chrono::steady_clock::now() < deadline)
     std::this_thread::sleep_for(1ms);
   return targetsInUse == 0;
+}
+
+/// libomp looks us up in its own scope. If the program links libomp and opens the library that
+/// links us with RTLD_LOCAL, we are not in that scope, and omp_get_num_devices would give 0.
+void becomeVisibleToLibomp() {
+  void *program = dlopen(nullptr, RTLD_LAZY);
+  Dl_info self;
+  if (dlsym(program, "__kmpc_global_thread_num") != nullptr &&
+      dlsym(program, "__tgt_get_num_devices") == nullptr && dladdr(&inForkedChild, &self) != 0)
+    dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
+  (void)dlerror(); // Or the program's next call would find ours.
 }
 
 } // namespace
@@ -56,7 +68,11 @@ Runtime::Runtime() {
   if (disabled)
     return;
 
+  becomeVisibleToLibomp();
   plugin = loadPlugin();
+  profile::start();
+  if (profile::active)
+    plugin.enable_profiling();
   int32_t count = 0;
   plugin.check(plugin.init_plugin(&count));
   for (int32_t index = 0; index < count; ++index)
@@ -103,7 +119,13 @@ void Runtime::unregisterModule(const BinaryDescriptor *descriptor) {
     ompt::finalizeDevices();
 }
 
-int32_t Runtime::deviceCount() const { return ownDeviceCount() + stock::deviceCount(); }
+int32_t Runtime::deviceCount() const {
+  // The program's calls then go straight to the stock library, so the host must keep that library's
+  // number. Our callers get our devices under the numbers below it.
+  if (const int32_t count = stock::deviceCountIfFirst())
+    return count;
+  return ownDeviceCount() + (hidesStock ? 0 : stock::deviceCount());
+}
 
 bool Runtime::isLeftBehind() const {
   const std::thread::id exiting = exitingThread.load(std::memory_order_relaxed);
@@ -139,6 +161,8 @@ Target Runtime::forRoutine(int64_t number) {
   if (inForkedChild)
     throw Error("a child of fork cannot offload, because the drivers' threads and state stay in "
                 "the parent; call exec, or start the process with posix_spawn");
+  if (stock::deviceCountIfFirst() != 0 && !devices.empty())
+    number %= ownDeviceCount();
   if (number >= ownDeviceCount())
     return Target(static_cast<int32_t>(number) - ownDeviceCount());
 

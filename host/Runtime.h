@@ -40,6 +40,7 @@ public:
   /// Ours come first, then the stock library's. This is also the host's number.
   [[nodiscard]] int32_t deviceCount() const;
   [[nodiscard]] int32_t ownDeviceCount() const { return static_cast<int32_t>(devices.size()); }
+  Device &ownDevice(int64_t number) { return devices[number]; }
   [[nodiscard]] bool isValid(int64_t number) const {
     return number >= -1 && number <= deviceCount();
   }

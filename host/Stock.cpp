@@ -40,6 +40,22 @@ void unregisterModule(const BinaryDescriptor *descriptor) {
   reinterpret_cast<Registration>(symbol("__tgt_unregister_lib"))(descriptor);
 }
 
+int32_t deviceCountIfFirst() {
+  static const auto count = []() -> int (*)() {
+    void *program = dlopen(nullptr, RTLD_LAZY);
+    void *first = dlvsym(program, "__tgt_register_lib", "VERS1.0");
+    void *stockOnly = dlvsym(program, "omp_get_num_devices", "VERS1.0");
+    Dl_info firstLibrary;
+    Dl_info stockLibrary;
+    (void)dlerror(); // Or the program's next call would find ours.
+    if (dladdr(first, &firstLibrary) == 0 || dladdr(stockOnly, &stockLibrary) == 0 ||
+        firstLibrary.dli_fbase != stockLibrary.dli_fbase)
+      return nullptr;
+    return reinterpret_cast<int (*)()>(stockOnly);
+  }();
+  return count != nullptr ? count() : 0;
+}
+
 int32_t deviceCount() { return knownDevices.load(std::memory_order_acquire); }
 
 } // namespace ompspirv::stock

@@ -21,6 +21,9 @@ void unregisterModule(const BinaryDescriptor *descriptor);
 
 /// 0 until a module with another target's image is registered.
 int32_t deviceCount();
+/// The count of a stock library that comes before us in the search order, as in a program built
+/// for another target that loads a library of ours. 0 if there is none.
+int32_t deviceCountIfFirst();
 void *symbol(const char *name);
 
 } // namespace ompspirv::stock

@@ -1,5 +1,7 @@
 #include "host/Stream.h"
 
+#include "host/Profile.h"
+
 #include <cstring>
 
 namespace ompspirv {
@@ -59,23 +61,40 @@ tgt_rtl_queue *Stream::queueForWork() {
 }
 
 void Stream::write(Address to, const void *host, uint64_t size) {
-  plugin.check(plugin.data_submit(queueForWork(), pointerTo(to), host, size));
+  finishTransfer(plugin.data_submit(queueForWork(), pointerTo(to), host, size), "copy to device",
+                 size);
 }
 
 void Stream::read(void *host, Address from, uint64_t size) {
-  plugin.check(plugin.data_retrieve(queueForWork(), host, pointerTo(from), size));
+  finishTransfer(plugin.data_retrieve(queueForWork(), host, pointerTo(from), size), "copy to host",
+                 size);
 }
 
 void Stream::copy(Address to, Address from, uint64_t size) {
-  plugin.check(plugin.data_copy(queueForWork(), pointerTo(to), pointerTo(from), size));
+  finishTransfer(plugin.data_copy(queueForWork(), pointerTo(to), pointerTo(from), size),
+                 "copy within device", size);
 }
 
 void Stream::fill(Address to, uint8_t byte, uint64_t size) {
-  plugin.check(plugin.data_fill(queueForWork(), pointerTo(to), byte, size));
+  finishTransfer(plugin.data_fill(queueForWork(), pointerTo(to), byte, size), "fill", size);
 }
 
 void Stream::launch(const Device::Kernel &kernel, tgt_rtl_launch &launch) {
   plugin.check(plugin.launch_kernel(queueForWork(), kernel.handle, &launch));
+  if (profile::active)
+    profile::recordKernel(device.number, kernel.name, launch, lastTiming());
+}
+
+void Stream::finishTransfer(int32_t status, const char *kind, uint64_t size) const {
+  plugin.check(status);
+  if (profile::active)
+    profile::recordTransfer(device.number, kind, size, lastTiming());
+}
+
+tgt_rtl_timing Stream::lastTiming() const {
+  tgt_rtl_timing timing{};
+  plugin.get_timing(acquired, &timing);
+  return timing;
 }
 
 char *Stream::stage(uint64_t size) {

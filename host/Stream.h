@@ -47,6 +47,8 @@ private:
   };
 
   tgt_rtl_queue *queueForWork();
+  void finishTransfer(int32_t status, const char *kind, uint64_t size) const;
+  [[nodiscard]] tgt_rtl_timing lastTiming() const;
   char *stage(uint64_t size);
 
   const Device &device;
