@@ -54,11 +54,12 @@ ALL = [c for group in GROUPS for c in group] + configurations(["intel-gpu"], ["g
 
 
 class ConfiguredShTest(lit.formats.ShTest):
-    def __init__(self, selection, build, absent_drivers):
+    def __init__(self, selection, build, absent_drivers, aot):
         super().__init__(execute_external=True)
         self.selection = selection
         self.build = build
         self.absent_drivers = absent_drivers
+        self.aot = aot
 
     def getTestsForPath(self, suite, path, lit_config, local_config):
         for test in super().getTestsForPath(suite, path, lit_config, local_config):
@@ -92,6 +93,10 @@ class ConfiguredShTest(lit.formats.ShTest):
         suite, config = test.suite, copy.copy(test.config)
         level = configuration.level if configuration else "O2"
         flags = f"-fopenmp -fopenmp-targets=spirv64 -{level} -I{suite.source_root}/Inputs"
+        is_device_test = test.path_in_suite[0] in ("cases", "device")
+        if self.aot and is_device_test and configuration and configuration.driver == "level-zero":
+            options = " ".join(f"-Xoffload-linker-spirv64 --aot={gpu}" for gpu in self.aot)
+            flags += f" --start-no-unused-arguments {options} --end-no-unused-arguments"
         config.substitutions = [
             *config.substitutions,
             ("%offload-cc", f"{self.build}/bin/clang {flags}"),

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import sys
 
 source = os.path.dirname(__file__)
@@ -16,6 +17,7 @@ config.excludes = ["Inputs", "level-zero", "__pycache__"]
 
 path = os.pathsep.join([config.llvm_tools, os.environ["PATH"], "/usr/local/cuda/bin"])
 config.environment["PATH"] = path
+config.environment["OMP_SPIRV_DEPS"] = config.deps
 config.environment["HOME"] = os.environ["HOME"]
 config.environment["LIBOMPTARGET_SPIRV_CACHE_DIR"] = f"{config.test_exec_root}/kernel-cache"
 config.environment["POCL_CACHE_DIR"] = f"{config.test_exec_root}/pocl-cache"
@@ -24,16 +26,28 @@ for program in ("ocloc", "ptxas"):
     if shutil.which(program, path=path):
         config.available_features.add(program)
 
+if config.built_with_clang:
+    config.available_features.add("libfuzzer")
+trial = "unshare --map-root-user --mount mount -t tmpfs none /mnt"
+if subprocess.run(trial, shell=True, capture_output=True).returncode == 0:
+    config.available_features.add("mount-namespaces")
+if "slow" in lit_config.params:
+    config.available_features.add("slow")
+
 config.substitutions += [
     ("%build", config.build),
     ("%source", os.path.dirname(source)),
     ("%deps", config.deps),
+    ("%stock-clang", f"{config.llvm_tools}/clang"),
     ("%spirv-link", f"{config.build}/libexec/omp-spirv/spirv-link"),
     ("%spirv-to-ptx", f"{config.build}/libexec/omp-spirv/spirv-to-ptx"),
 ]
 
 # scripts/setup installs every other driver, so a test fails if one of those is missing.
 absent_drivers = set() if os.path.exists("/dev/nvidiactl") else {"cuda"}
+# `--param aot` has Intel's GPU compiler build every device test's kernels, for a data-centre GPU
+# and a client one, on their way to Level Zero.
+aot = ["pvc", "cfl"] if "aot" in lit_config.params else []
 config.test_format = ConfiguredShTest(
-    lit_config.params.get("configs", "spread"), config.build, absent_drivers
+    lit_config.params.get("configs", "spread"), config.build, absent_drivers, aot
 )

@@ -1,0 +1,134 @@
+#!/usr/bin/env python3
+"""Builds device tests into a folder that runs on a machine with a GPU but no LLVM.
+
+Each test's commands are split in two: those that build run here, and the others are left in a
+script. There, `FOLDER/run [NAME...]` runs those scripts on the default device.
+"""
+
+import argparse
+import os
+import re
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parent
+LLVM = Path("/usr/lib/llvm-22")
+sys.path.insert(0, str(LLVM / "utils/lit"))
+from lit.BooleanExpression import BooleanExpression  # noqa: E402
+
+BUILDS = re.compile(r"%offload-c|^(ar|mkdir|rm|split-file) ")
+PROLOGUE = 'set -exo pipefail\ncd "$(dirname "$0")"\nhere=$PWD\n'
+RUNNER = """#!/bin/bash
+top=$(cd "$(dirname "$0")" && pwd)
+export PATH=$top/bin:$PATH LD_LIBRARY_PATH=$top/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+export OMP_TARGET_OFFLOAD=mandatory
+cd "$top/tests" && passed=0 failed=0
+for name in ${@:-*}; do
+  if log=$(bash "$name/run" 2>&1); then
+    passed=$((passed + 1))
+  else
+    failed=$((failed + 1))
+    printf 'FAIL: %s\\n%s\\n' "$name" "$(tail -n 15 <<<"$log")"
+  fi
+done
+echo "$passed passed, $failed failed"
+[ $failed = 0 ]
+"""
+
+
+def directives(text, keyword):
+    joined = re.sub(rf"\\\n.*?\b{keyword}:", " ", text)
+    return [line.strip() for line in re.findall(rf"\b{keyword}:(.*)", joined)]
+
+
+def is_supported(text, features):
+    def values(keyword):
+        terms = [term for line in directives(text, keyword) for term in line.split(",")]
+        return [BooleanExpression.evaluate(term, features) for term in terms]
+
+    return all(values("REQUIRES")) and not any(values("UNSUPPORTED") + values("XFAIL"))
+
+
+def export(test, options):
+    """Returns what became of the test."""
+    text = test.read_text()
+    features = {options.driver, "shape-gpu", f"O{options.level}"}
+    if "%run" not in text or not is_supported(text, features):
+        return "not for this device"
+    commands = [part for line in directives(text, "RUN") for part in line.split(" && ")]
+    if any(re.search(r"%(build|source|if|spirv|stock)|^for ", part) for part in commands):
+        return "needs the build"
+
+    folder = options.folder / "tests" / f"{test.parent.name}-{test.stem}"
+    folder.mkdir(parents=True)
+    shutil.copy(test, folder)
+    if "%S/Inputs" in text:
+        shutil.copytree(test.parent / "Inputs", folder / "Inputs")
+    flags = (
+        f"-fopenmp -fopenmp-targets=spirv64 -O{options.level} -I{SOURCE}/Inputs"
+        f" --start-no-unused-arguments -Xoffload-linker-spirv64 --aot={options.aot}"
+        " --end-no-unused-arguments"
+    )
+    substitutions = {
+        "%offload-cc": f"{options.build}/bin/clang {flags}",
+        "%offload-cxx": f"{options.build}/bin/clang++ {flags}",
+        "%run": "timeout 120",
+        "%s": f"$here/{test.name}",
+        "%S": "$here",
+        "%t": "$here/t",
+        "%%": "%",
+    }
+
+    def script(builds):
+        chosen = [c for c in commands if c.startswith("cd ") or bool(BUILDS.search(c)) == builds]
+        lines = re.sub("|".join(substitutions), lambda m: substitutions[m[0]], "\n".join(chosen))
+        return f"{PROLOGUE}{lines}\n"
+
+    (folder / "run").write_text(script(builds=False))
+    path = f"{LLVM}/bin:{os.environ['PATH']}"
+    built = subprocess.run(
+        ["bash", "-c", script(builds=True), folder / "build"],
+        env={**os.environ, "PATH": path},
+        capture_output=True,
+        text=True,
+    )
+    return "exported" if built.returncode == 0 else f"FAILED TO BUILD\n{built.stderr[-2000:]}"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="a new folder")
+    parser.add_argument("tests", type=Path, nargs="*", help="default: test/cases and test/device")
+    parser.add_argument("--build", type=Path, default=SOURCE.parent / "build")
+    parser.add_argument("--aot", default="sm_90", help="the GPU's architecture (default: sm_90)")
+    parser.add_argument("-O", dest="level", default="2", choices="0123")
+    options = parser.parse_intermixed_args()
+    options.folder, options.build = options.folder.resolve(), options.build.resolve()
+    options.driver = "cuda" if options.aot.startswith("sm_") else "intel-gpu"
+    if options.folder.exists():
+        parser.error(f"{options.folder} exists already")
+
+    tests = []
+    for path in options.tests or [SOURCE / "cases", SOURCE / "device"]:
+        tests += sorted([*path.glob("*.c"), *path.glob("*.cpp")]) if path.is_dir() else [path]
+    subprocess.run(
+        [SOURCE.parent / "scripts/bundle-runtime", options.folder, "FileCheck", "not"],
+        env={**os.environ, "OMP_SPIRV_BUILD": str(options.build)},
+        check=True,
+    )
+    (options.folder / "run").write_text(RUNNER)
+    (options.folder / "run").chmod(0o755)
+
+    failed = False
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for test, outcome in zip(tests, pool.map(lambda t: export(t.resolve(), options), tests)):
+            print(f"{test.name}: {outcome}", flush=True)
+            failed |= outcome.startswith("FAILED")
+    return failed
+
+
+if __name__ == "__main__":
+    sys.exit(main())
