@@ -20,6 +20,7 @@ struct OffloadEntry {
   static constexpr uint16_t openMPKind = 1;
   static constexpr uint32_t indirectFlag = 0x8;
   static constexpr uint32_t requiresFlag = 0x10;
+  static constexpr uint32_t vtableFlag = 0x20;
   static constexpr uint64_t requiresUnifiedSharedMemory = 0x8;
 
   uint64_t reserved;

@@ -13,8 +13,10 @@
 namespace ompspirv {
 namespace {
 
+/// A vtable's entry serves a lookup that clang 22 never emits.
 bool isOpenMPSymbol(const OffloadEntry &entry) {
-  return entry.kind == OffloadEntry::openMPKind && (entry.flags & OffloadEntry::requiresFlag) == 0;
+  return entry.kind == OffloadEntry::openMPKind &&
+         (entry.flags & (OffloadEntry::requiresFlag | OffloadEntry::vtableFlag)) == 0;
 }
 
 } // namespace

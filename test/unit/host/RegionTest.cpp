@@ -81,6 +81,12 @@ TEST_F(Regions, TranslateIndirectFunctions) {
   });
 }
 
+TEST_F(Regions, IgnoreVtableEntries) {
+  const std::array<void *, 3> vtable{};
+  const Program library({{"vtable", &vtable, bytesOf(vtable), OffloadEntry::vtableFlag}});
+  EXPECT_FALSE(isMapped(&vtable));
+}
+
 TEST_F(Regions, UseHostMemoryWhereUnifiedMemoryIsRequired) {
   int x = 1;
   int *cell = &x;
