@@ -101,6 +101,7 @@ struct KernelArguments {
   std::array<int32_t, 3> threads;
   uint32_t dynamicTeamBytes;
 
+  [[nodiscard]] bool nowait() const { return (flags & nowaitFlag) != 0; }
   [[nodiscard]] MapClauses clauses() const {
     return {count, bases, begins, sizes, types, names, mappers};
   }

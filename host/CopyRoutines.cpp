@@ -221,7 +221,7 @@ void defer(const char *routine, std::function<void()> work, int dependenceCount,
   const auto run = [](int32_t /*thread*/, LibompTask *task) {
     const std::unique_ptr<Job> job(*static_cast<Job **>(task->shareds));
     try {
-      if (!Runtime::get().isLeftBehind() || Runtime::get().hasModules())
+      if (!Runtime::get().isTooLate())
         job->work();
     } catch (const std::exception &error) {
       stop(concat(job->routine, ": ", error.what()));

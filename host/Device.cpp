@@ -107,7 +107,7 @@ void Device::mapGlobals(LoadedImage &image) {
   stream.wait();
 }
 
-void Device::unloadModule(const Module &module) {
+void Device::unloadModule(const Module &module, std::chrono::steady_clock::time_point deadline) {
   const std::scoped_lock imagesLock(imagesMutex);
   const auto image = std::ranges::find_if(
       images, [&](const LoadedImage &loaded) { return loaded.module.id == module.id; });
@@ -117,8 +117,11 @@ void Device::unloadModule(const Module &module) {
     const std::scoped_lock lock(kernelsMutex);
     std::erase_if(kernels, [&](const auto &pair) { return pair.second.image == &*image; });
   }
-  while (image->runningKernels != 0)
+  while (image->runningKernels != 0) {
+    if (std::chrono::steady_clock::now() > deadline)
+      return;
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
   {
     std::unique_lock lock(table.mutex);
     for (const Address host : image->globals) {

@@ -5,6 +5,7 @@
 #include "host/Registry.h"
 
 #include <atomic>
+#include <chrono>
 #include <list>
 #include <mutex>
 #include <unordered_map>
@@ -31,7 +32,8 @@ public:
 
   /// Loads the modules that were registered since the last call.
   void loadModules(const Registry &registry, int32_t deviceCount);
-  void unloadModule(const Module &module);
+  /// Waits for its running kernels; past the deadline, leaves it loaded.
+  void unloadModule(const Module &module, std::chrono::steady_clock::time_point deadline);
 
   /// Counts the kernel in its image's `runningKernels`, which the caller must undo. Gives one
   /// without an image if no loaded module has this region.

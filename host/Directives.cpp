@@ -25,29 +25,56 @@ constexpr DataDirective exitData{"target exit data", ompt::Directive::ExitData,
 constexpr DataDirective update{"target update", ompt::Directive::Update, &Construct::update,
                                "__tgt_target_data_update_mapper"};
 
-void runData(const DataDirective &directive, bool nowait, const Ident *location, int64_t number,
-             const MapClauses &clauses, const void *caller) noexcept try {
+/// False if the process is too near its end.
+bool runData(const DataDirective &directive, bool nowait, const Ident *location, int64_t number,
+             const MapClauses &clauses) {
   Runtime &runtime = Runtime::get();
   const Target target = runtime.forConstruct(number);
-  if (target.isHost() || (runtime.isLeftBehind() && !runtime.hasModules()))
-    return;
+  if (runtime.isTooLate())
+    return false;
   if (target.isStock()) {
     reinterpret_cast<decltype(&__tgt_target_data_begin_mapper)>(stock::symbol(
         directive.stockFunction))(location, target.stockNumber, static_cast<int32_t>(clauses.count),
                                   clauses.bases, clauses.begins, clauses.sizes, clauses.types,
                                   clauses.names, clauses.mappers);
-    return;
+  } else if (Device *device = target.device) {
+    const ompt::Region event(directive.kind, nowait, device->number);
+    if (wants(Info::Arguments))
+      inform(device->number, directive.name, describeLocation(location));
+    const profile::HostSpan span(directive.name, location);
+    Construct construct(*device, clauses);
+    (construct.*directive.run)();
   }
-  Device &device = *target.device;
-  ompt::setCaller(caller);
-  const ompt::Region event(directive.kind, nowait, device.number);
+  return true;
+}
+
+/// False if the process is too near its end. Sets `name` as soon as it is known.
+bool runKernel(Device &device, const Ident *location, const void *region,
+               const KernelArguments &arguments, const char *&name) {
+  if (arguments.version != KernelArguments::supportedVersion)
+    throw Error("its arguments have version ", arguments.version,
+                ", which is not clang 22's; build the program with clang 22");
+  const Runtime &runtime = Runtime::get();
+  if (runtime.isTooLate())
+    return false;
+  const Device::Kernel kernel = device.beginKernel(region);
+  if (kernel.image == nullptr && runtime.isLeftBehind())
+    return false;
+  if (kernel.image == nullptr && runtime.isExiting())
+    throw Error("its image has been unloaded; offload from an atexit handler or a static "
+                "destructor, which run before that, rather than from a destructor function");
+  if (kernel.image == nullptr)
+    throw Error("it has no SPIR-V image to run on device ", device.number,
+                "; compile and link its file with -fopenmp-targets=spirv64");
+  name = kernel.name;
+
+  const ompt::Region event(ompt::Directive::Target, arguments.nowait(), device.number);
   if (wants(Info::Arguments))
-    inform(device.number, directive.name, describeLocation(location));
-  const profile::HostSpan span(directive.name, location);
-  Construct construct(device, clauses);
-  (construct.*directive.run)();
-} catch (const std::exception &error) {
-  stop(concat(directive.name, describeLocation(location), ": ", error.what()));
+    inform(device.number, "target region ", describeKernel(name), describeLocation(location));
+  const profile::HostSpan span("target", location);
+  runRegion(device, kernel, arguments, runtime.deviceCount());
+  --kernel.image->runningKernels;
+  return true;
 }
 
 } // namespace
@@ -64,46 +91,35 @@ void __tgt_unregister_lib(const BinaryDescriptor *descriptor) {
 
 int32_t __tgt_target_kernel(const Ident *location, int64_t device, int32_t teams, int32_t threads,
                             const void *region, KernelArguments *arguments) {
-  Device::Kernel kernel;
+  const char *name = nullptr;
   try {
-    Runtime &runtime = Runtime::get();
-    const Target target = runtime.forConstruct(device);
-    if (target.isHost())
-      return 1;
-    if (target.isStock())
-      return OMP_SPIRV_STOCK(__tgt_target_kernel)(location, target.stockNumber, teams, threads,
-                                                  region, arguments);
-    if (arguments->version != KernelArguments::supportedVersion)
-      throw Error("its arguments have version ", arguments->version,
-                  ", which is not clang 22's; build the program with clang 22");
-    const int32_t number = target.device->number;
-    kernel = target.device->beginKernel(region);
-    if (kernel.image == nullptr && runtime.isLeftBehind())
-      return 0;
-    if (kernel.image == nullptr)
-      throw Error("it has no SPIR-V image to run on device ", number,
-                  "; compile and link its file with -fopenmp-targets=spirv64");
-
-    ompt::setCaller(__builtin_return_address(0));
-    const ompt::Region event(ompt::Directive::Target,
-                             (arguments->flags & KernelArguments::nowaitFlag) != 0, number);
-    if (wants(Info::Arguments))
-      inform(number, "target region ", describeKernel(kernel.name), describeLocation(location));
-    const profile::HostSpan span("target", location);
-    runRegion(*target.device, kernel, *arguments, runtime.deviceCount());
-    --kernel.image->runningKernels;
+    {
+      const Target target = Runtime::get().forConstruct(device);
+      if (target.isHost())
+        return 1;
+      if (target.isStock())
+        return OMP_SPIRV_STOCK(__tgt_target_kernel)(location, target.stockNumber, teams, threads,
+                                                    region, arguments);
+      ompt::setCaller(__builtin_return_address(0));
+      if (runKernel(*target.device, location, region, *arguments, name))
+        return 0;
+    }
+    Runtime::abandon(arguments->nowait());
     return 0;
   } catch (const std::exception &error) {
-    stop(concat("target region", kernel.name != nullptr ? " " + describeKernel(kernel.name) : "",
+    stop(concat("target region", name != nullptr ? " " + describeKernel(name) : "",
                 describeLocation(location), ": ", error.what()));
   }
 }
 
 #define OMP_SPIRV_DEFINE_DATA(function, directive, nowait)                                         \
-  void function(OMP_SPIRV_DATA_PARAMETERS) {                                                       \
-    runData(directive, nowait, location, device,                                                   \
-            {static_cast<uint32_t>(count), bases, begins, sizes, types, names, mappers},           \
-            __builtin_return_address(0));                                                          \
+  void function(OMP_SPIRV_DATA_PARAMETERS) try {                                                   \
+    ompt::setCaller(__builtin_return_address(0));                                                  \
+    if (!runData(directive, nowait, location, device,                                              \
+                 {static_cast<uint32_t>(count), bases, begins, sizes, types, names, mappers}))     \
+      Runtime::abandon(nowait);                                                                    \
+  } catch (const std::exception &error) {                                                          \
+    stop(concat((directive).name, describeLocation(location), ": ", error.what()));                \
   }
 OMP_SPIRV_DEFINE_DATA(__tgt_target_data_begin_mapper, enterData, false)
 OMP_SPIRV_DEFINE_DATA(__tgt_target_data_end_mapper, exitData, false)

@@ -70,10 +70,7 @@ void connect(int (*countDevices)()) {
   ompt_libomp_connect(&connection);
 }
 
-void setCaller(const void *returnAddress) {
-  if (active.load(std::memory_order_relaxed))
-    caller = returnAddress;
-}
+void setCaller(const void *returnAddress) { caller = returnAddress; }
 
 void deviceInitialized(int device, const char *name) {
   if (!active)

@@ -112,7 +112,7 @@ std::string describeUnmappedPointers(std::span<const Item> items) {
 void runRegion(Device &device, const Device::Kernel &kernel, const KernelArguments &arguments,
                int32_t deviceCount) {
   Construct construct(device, arguments.clauses());
-  construct.enterRegion((arguments.flags & KernelArguments::nowaitFlag) != 0);
+  construct.enterRegion(arguments.nowait());
   PrivateStorage privates(device, construct);
 
   std::pmr::vector<uint64_t> parameters(&construct.memory);

@@ -17,15 +17,9 @@ std::atomic<bool> inForkedChild;
 std::atomic<uint32_t> targetsInUse;
 thread_local uint32_t targetsOfThisThread;
 
-/// False if work is still running: `exit` may have been called to escape a kernel that hangs.
-bool waitForOtherThreads() {
-  using namespace std::chrono_literals;
-  static const auto deadline = std::chrono::steady_clock::now() + 10s;
-  while (targetsOfThisThread == 0 && targetsInUse != 0 &&
-         std::chrono::steady_clock::now() < deadline)
-    std::this_thread::sleep_for(1ms);
-  return targetsInUse == 0;
-}
+/// How long `exit` waits for other threads' work. It may have been called to escape a kernel that
+/// hangs.
+constexpr std::chrono::seconds exitPatience{10};
 
 /// libomp looks us up in its own scope. If the program links libomp and opens the library that
 /// links us with RTLD_LOCAL, we are not in that scope, and omp_get_num_devices would give 0.
@@ -110,13 +104,30 @@ void Runtime::unregisterModule(const BinaryDescriptor *descriptor) {
     return;
   if (module.hasOtherImages)
     stock::unregisterModule(descriptor);
-  const bool exiting = exitingThread.load() != std::thread::id();
-  if (exiting && !waitForOtherThreads())
+  if (!isExiting()) {
+    for (Device &device : devices)
+      device.unloadModule(module, std::chrono::steady_clock::time_point::max());
     return;
+  }
+
+  // `exit` was called from inside a construct, by a signal handler or a tool.
+  if (targetsOfThisThread != 0)
+    return;
+  static const auto deadline = std::chrono::steady_clock::now() + exitPatience;
+  ended = registry.modules().empty();
+  while (ended && targetsInUse != 0 && std::chrono::steady_clock::now() < deadline)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
   for (Device &device : devices)
-    device.unloadModule(module);
-  if (exiting && !hasModules())
+    device.unloadModule(module, deadline);
+  if (ended)
     ompt::finalizeDevices();
+}
+
+void Runtime::abandon(bool nowait) {
+  if (nowait)
+    return;
+  std::this_thread::sleep_for(3 * exitPatience);
+  throw Error("another thread has called exit; join this one before that");
 }
 
 int32_t Runtime::deviceCount() const {
@@ -128,8 +139,7 @@ int32_t Runtime::deviceCount() const {
 }
 
 bool Runtime::isLeftBehind() const {
-  const std::thread::id exiting = exitingThread.load(std::memory_order_relaxed);
-  return exiting != std::thread::id() && exiting != std::this_thread::get_id();
+  return isExiting() && exitingThread.load() != std::this_thread::get_id();
 }
 
 void Runtime::explainMissingDevices() {

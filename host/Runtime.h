@@ -50,10 +50,15 @@ public:
   /// For an API routine, where -1 is the host.
   Target forRoutine(int64_t number);
 
-  /// True on a thread that outlives `exit`, such as one that runs `nowait` regions. Nothing can see
-  /// the results of its work, so work that has lost its module is dropped.
+  [[nodiscard]] bool isExiting() const { return exitingThread.load() != std::thread::id(); }
+  /// True on threads that run on while another is in `exit`.
   [[nodiscard]] bool isLeftBehind() const;
-  [[nodiscard]] bool hasModules() const { return !registry.modules().empty(); }
+  /// True on those threads once the last module is gone, and the drivers are about to follow.
+  [[nodiscard]] bool isTooLate() const { return ended && isLeftBehind(); }
+  /// For work that such a thread can no longer do. Deferred work is dropped, since libomp waits for
+  /// its helper threads at exit. Any other thread would go on to use results that do not exist, so
+  /// it sleeps until the process is gone.
+  static void abandon(bool nowait);
 
   void printTables();
 
@@ -73,6 +78,7 @@ private:
   std::once_flag firstUse;
   std::once_flag explained;
   std::atomic<std::thread::id> exitingThread;
+  std::atomic<bool> ended = false;
 };
 
 } // namespace ompspirv
