@@ -51,6 +51,7 @@ void *findMapped(Device &device, const void *host) {
 
 } // namespace
 
+// NOLINTBEGIN(bugprone-macro-parentheses): declarators
 #define OMP_SPIRV_DEFINE_ALLOCATOR(allocator, deallocator, kind)                                   \
   OMP_SPIRV_EXPORT void *allocator(size_t size, int device) {                                      \
     return allocate(#allocator, size, device, kind, __builtin_return_address(0));                  \
@@ -58,6 +59,7 @@ void *findMapped(Device &device, const void *host) {
   OMP_SPIRV_EXPORT void deallocator(void *block, int device) {                                     \
     release(#deallocator, block, device, kind, __builtin_return_address(0));                       \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 OMP_SPIRV_DEFINE_ALLOCATOR(omp_target_alloc, omp_target_free, TGT_RTL_MEMORY_DEVICE)
 OMP_SPIRV_DEFINE_ALLOCATOR(llvm_omp_target_alloc_device, llvm_omp_target_free_device,
                            TGT_RTL_MEMORY_DEVICE)

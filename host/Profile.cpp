@@ -87,7 +87,7 @@ public:
       return;
     std::ofstream trace(*tracePath);
     trace << R"({"traceEvents":[)";
-    std::rewind(spool);
+    lostEvents = std::fseek(spool, 0, SEEK_SET) != 0 || lostEvents;
     std::array<char, BUFSIZ> buffer{};
     while (const size_t size = std::fread(buffer.data(), 1, buffer.size(), spool))
       trace.write(buffer.data(), static_cast<std::streamsize>(size));

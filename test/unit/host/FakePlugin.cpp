@@ -70,8 +70,8 @@ void release(int device, void *block) {
 void requireOnDevice(int device, const void *address, uint64_t size) {
   const auto *begin = static_cast<const char *>(address);
   const std::scoped_lock lock(blocksMutex);
-  auto block = blocks.upper_bound(begin);
-  if (block == blocks.begin() || (--block)->second.device != device ||
+  const auto block = std::make_reverse_iterator(blocks.upper_bound(begin));
+  if (block == blocks.rend() || block->second.device != device ||
       begin + size > block->first + block->second.size || size == 0)
     throw Error("a copy is empty or leaves its device block");
 }
