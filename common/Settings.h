@@ -88,10 +88,11 @@ inline constexpr Setting icdFilenames{"OCL_ICD_FILENAMES", "TEXT", "none",
                                       "More OpenCL driver libraries, joined by colons."};
 
 inline constexpr std::array all{
-    &plugin,     &device,         &deviceType, &targetOffload,    &defaultDevice,
-    &shape,      &cacheDirectory, &cacheSize,  &heapSize,         &stackSize,
-    &printfSize, &poolThreshold,  &teams,      &teamsThreadLimit, &info,
-    &profile,    &pluginProfile,  &translator, &libdevice,        &clang};
+    &plugin,       &device,         &deviceType,  &targetOffload,    &defaultDevice,
+    &shape,        &cacheDirectory, &cacheSize,   &heapSize,         &stackSize,
+    &printfSize,   &poolThreshold,  &teams,       &teamsThreadLimit, &info,
+    &profile,      &pluginProfile,  &translator,  &libdevice,        &clang,
+    &dependencies, &icdVendors,     &icdFilenames};
 
 } // namespace settings
 } // namespace ompspirv

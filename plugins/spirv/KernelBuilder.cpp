@@ -1,0 +1,93 @@
+#include "KernelBuilder.h"
+
+#include "HostState.h"
+#include "SpirvModule.h"
+#include "common/Error.h"
+#include "common/Settings.h"
+#include "common/Sha256.h"
+
+#include <algorithm>
+
+namespace ompspirv {
+namespace {
+
+void checkSignature(const ModuleSummary &module, const Kernel &kernel, const Variant &variant) {
+  const size_t arguments = kernel.argumentCount > maxDirectArguments ? 1 : kernel.argumentCount;
+  if (module.parameterCount !=
+      arguments + variant.launchFields.size() + (variant.usesLocalMemory ? 1 : 0))
+    throw Error(
+        "its module lacks the entry point that the image describes. Link the program again");
+}
+
+const Variant &chooseVariant(const Device &device, const Image &image, const Kernel &kernel) {
+  const Shape shape = device.options.shape.value_or(device.info.isGpu ? Shape::Gpu : Shape::Cpu);
+  const bool hasShape =
+      std::ranges::find(kernel.variants, shape, &Variant::shape) != kernel.variants.end();
+  if (kernel.variants.empty() || (!hasShape && device.options.shape))
+    throw Error("the image does not hold it in the ", shape == Shape::Gpu ? "GPU" : "CPU",
+                " shape. Link the program again, or unset ", settings::shape.name);
+  std::string unmet;
+  for (const Variant &variant : kernel.variants) {
+    if (hasShape && variant.shape != shape)
+      continue;
+    const ModuleSummary module = summarizeModule(image.read(variant.spirv));
+    checkSignature(module, kernel, variant);
+    unmet = unmetNeeds(module, device.info.spirv);
+    if (unmet.empty())
+      return variant;
+  }
+  throw Error("it needs ", unmet,
+              ", which the device lacks. Change the kernel, or choose another "
+              "device with ",
+              settings::device.name);
+}
+
+std::string cacheKey(const DeviceInfo &info, const Variant &variant) {
+  std::string text = concat(OMP_SPIRV_VERSION, '\n', info.backend, '\n', info.platform, '\n',
+                            info.name, '\n', info.compilerIdentity, '\n', variant.spirv.sha256);
+  for (const NativeCode &native : variant.native)
+    text += concat('\n', native.architecture, ' ', native.code.sha256);
+  return sha256(text);
+}
+
+std::unique_ptr<Program> loadCached(Device &device, const std::string &key) {
+  const std::optional<std::string> binary = device.cache.find(key);
+  if (!binary)
+    return nullptr;
+  try {
+    const DriverSection section;
+    return device.context->load(*binary);
+  } catch (const Error &) {
+    // A fault that is not the entry's will show again in the build.
+    return nullptr;
+  }
+}
+
+std::unique_ptr<Program> buildAfresh(Device &device, const Image &image, const Variant &variant) {
+  for (const NativeCode &native : variant.native)
+    if (auto program = device.context->buildNative(native.architecture, image.read(native.code)))
+      return program;
+  const std::span<const char> spirv = image.read(variant.spirv);
+  validateModule(spirv);
+  return device.context->build(spirv);
+}
+
+} // namespace
+
+BuiltKernel buildKernel(Device &device, const Image &image, const Kernel &kernel) {
+  const Variant &variant = chooseVariant(device, image, kernel);
+  const std::string key = cacheKey(device.info, variant);
+  if (auto program = loadCached(device, key))
+    return {&variant, std::move(program)};
+
+  const KernelCache::Lock lock(device.cache, key);
+  if (auto program = loadCached(device, key))
+    return {&variant, std::move(program)};
+  const DriverSection section;
+  auto program = buildAfresh(device, image, variant);
+  // Asked for even without a cache, since it makes PoCL generate code now, inside the section.
+  device.cache.store(key, program->binary());
+  return {&variant, std::move(program)};
+}
+
+} // namespace ompspirv

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "Geometry.h"
+#include "KernelBuilder.h"
+
+#include <atomic>
+#include <mutex>
+
+namespace ompspirv {
+
+class LoadedImage;
+
+/// A kernel of an image on one device. It is built at its first launch.
+class LoadedKernel {
+public:
+  LoadedKernel(LoadedImage &image, const Kernel &kernel);
+
+  void launch(Queue &queue, tgt_rtl_launch &request);
+
+private:
+  void ensureBuilt();
+  void enqueue(Queue &queue, const tgt_rtl_launch &request, const Geometry &geometry);
+
+  LoadedImage &image;
+  const Kernel &kernel;
+  const std::string label;
+
+  std::mutex buildMutex;
+  std::atomic<bool> isBuilt = false;
+  BuiltKernel built;
+  GeometryLimits limits;
+};
+
+} // namespace ompspirv

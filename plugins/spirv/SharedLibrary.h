@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+
+namespace ompspirv {
+
+/// A driver's library. It stays loaded, since drivers leave threads and exit handlers behind.
+class SharedLibrary {
+public:
+  /// Throws `Error` with the loader's own words.
+  explicit SharedLibrary(std::string path, int extraFlags = 0);
+
+  /// Throws `Error` if the library lacks the symbol.
+  template <class Function>
+  void bind(Function *&function, const char *name) const {
+    function = reinterpret_cast<Function *>(symbol(name));
+  }
+
+private:
+  [[nodiscard]] void *symbol(const char *name) const;
+
+  std::string path;
+  void *handle;
+};
+
+/// Whether the kernel offers a device file through which Intel's GPU drivers could work. Without
+/// one, loading them only costs time.
+bool hasGraphicsDeviceFile();
+
+} // namespace ompspirv

@@ -1,0 +1,36 @@
+// What the plugin checks before a driver sees a module: drivers crash on invalid SPIR-V, and on
+// valid SPIR-V that uses what they do not know.
+#pragma once
+
+#include "Backend.h"
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace ompspirv {
+
+struct ModuleSummary {
+  uint32_t version = 0;
+  std::vector<std::string> needs; ///< Capabilities and extensions, by name.
+  /// Of `kernelEntryPoint`; nothing if the module has no such kernel.
+  std::optional<uint32_t> parameterCount;
+};
+
+/// Quick, and safe on any bytes. Throws `Error` if they are not a sequence of instructions.
+ModuleSummary summarizeModule(std::span<const char> spirv);
+
+/// Throws `Error` with the validator's words.
+void validateModule(std::span<const char> spirv);
+
+/// What the module needs and the device lacks, in words; empty if nothing.
+std::string unmetNeeds(const ModuleSummary &module, const SpirvSupport &device);
+
+/// What every device that the plugin accepts has.
+std::set<std::string, std::less<>> baseFeatures();
+
+/// Adds what `cl_ext_float_atomics` or `ZE_extension_float_atomics` reports for floats of this
+/// width. Both number their flags alike.
+void addFloatAtomicFeatures(SpirvSupport &support, unsigned bits, uint64_t flags);
+
+} // namespace ompspirv

@@ -1,0 +1,24 @@
+# `rtl-tests` drives the plugin through rtl.h alone. The .test files run it on each driver.
+set(modules_dir ${CMAKE_CURRENT_BINARY_DIR}/modules)
+set(kernels ${CMAKE_CURRENT_SOURCE_DIR}/Inputs/kernels.cl)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${kernels})
+file(MAKE_DIRECTORY ${modules_dir})
+file(STRINGS ${kernels} sections REGEX "^#(el)?if defined")
+foreach(section IN LISTS sections)
+  string(REGEX REPLACE ".*\\((.*)\\)" "\\1" name ${section})
+  add_custom_command(OUTPUT ${modules_dir}/${name}.spv DEPENDS ${kernels}
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang --target=spirv64v1.2 -cl-std=CL2.0 -O1 -D${name}
+            -c ${kernels} -o ${modules_dir}/${name}.spv)
+  list(APPEND modules ${modules_dir}/${name}.spv)
+endforeach()
+add_custom_target(plugin-test-modules DEPENDS ${modules})
+
+file(GLOB tests CONFIGURE_DEPENDS Inputs/rtl/*.cpp)
+add_library(rtl-test-objects OBJECT ${tests})
+set_target_properties(rtl-test-objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(rtl-test-objects PRIVATE -O0)
+target_link_libraries(rtl-test-objects PUBLIC omp-spirv-common GTest::gmock GTest::gtest_main)
+add_dependencies(rtl-test-objects plugin-test-modules)
+
+add_executable(rtl-tests)
+target_link_libraries(rtl-tests PRIVATE rtl-test-objects omptarget.rtl.spirv)
