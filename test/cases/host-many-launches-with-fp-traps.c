@@ -1,9 +1,9 @@
 // With host floating-point traps on, 100,000 launches work, keep the traps and leak no memory.
 // RUN: %offload-cc %s -o %t -lm
 // RUN: %run %t
+#define _GNU_SOURCE
 #include "check.h"
 
-#define _GNU_SOURCE
 #include <fenv.h>
 #include <omp.h>
 #include <stdio.h>

@@ -21,7 +21,11 @@ std::string makeImage(const Edit &edit = [](Manifest &) {}) {
 
   Manifest manifest;
   manifest.producer = "a test";
-  manifest.kernels = {{"kernel", "main:3", 2, Distribution::AmongThreads, {variant}}};
+  manifest.kernels = {{.name = "kernel",
+                       .location = "main:3",
+                       .argumentCount = 2,
+                       .distribution = Distribution::AmongThreads,
+                       .variants = {variant}}};
   manifest.globals = {32, 8, writer.add(std::string_view("0123456789abcdef")), {8}, {{"x", 8, 24}}};
   edit(manifest);
   return writer.finish(manifest);
