@@ -1,0 +1,154 @@
+#include "Pipeline.h"
+
+#include "native/Native.h"
+#include "spirv/Legalise.h"
+#include "support/Files.h"
+
+#include <llvm/IR/Verifier.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+namespace ompspirv {
+namespace {
+
+template <class Subject>
+struct Pass {
+  StringLiteral name;
+  void (*run)(Subject &);
+};
+
+constexpr auto programPasses = std::to_array<Pass<Program>>({
+    {"record-origins", recordOrigins},
+    {"repair-clang-output", repairClangOutput},
+    {"describe-kernels", describeKernels},
+    // These match the forms that clang writes, so nothing is optimised before them.
+    {"lower-shared-locals", lowerSharedLocals},
+    {"lower-loops", lowerLoops},
+    {"find-anonymous-regions", findAnonymousRegions},
+    {"lower-reductions", lowerReductions},
+    {"lower-tasks", lowerTasks},
+    {"lower-parallel", lowerParallel},
+    {"lower-variadics", lowerVariadics},
+    {"lower-constructors", lowerConstructors},
+    {"call-runtime-for-intrinsics", callRuntimeForIntrinsics},
+    {"link-runtime", linkRuntime},
+    {"map-maths", mapMaths},
+    {"simplify-program", simplifyProgram},
+    {"lower-indirect-calls", lowerIndirectCalls},
+    {"lay-out-globals", layOutGlobals},
+});
+
+constexpr auto kernelPasses = std::to_array<Pass<Unit>>({
+    {"lower-dynamic-allocas", lowerDynamicAllocas},
+    {"lower-recursion", lowerRecursion},
+    {"bind-thread-locals", bindThreadLocals},
+    {"inline-waits", inlineWaits},
+    {"optimise-fork-join", optimiseForkJoin},
+    {"pass-shared-by-value", passSharedByValue},
+    {"refuse-unsupported", refuseUnsupported},
+    {"yield-in-spin-loops", yieldInSpinLoops},
+    {"lower-stops", lowerStops},
+    {"choose-team-size", chooseTeamSize},
+    {"place-memory", placeMemory},
+    // From here on the kernel is what a work-item runs.
+    {"lower-forks", lowerForks},
+    {"loop-over-teams", loopOverTeams},
+    {"optimise-kernel", optimiseKernel},
+    {"expand-memory-intrinsics", expandMemoryIntrinsics},
+    {"vectorise", vectorise},
+    {"resolve-launch", resolveLaunch},
+});
+
+/// No optimiser runs between these: it would bring back what they remove.
+constexpr auto spirvPasses = std::to_array<Pass<Unit>>({
+    {"expand-wide-operations", expandWideOperations},
+    {"expand-atomics", expandAtomics},
+    {"expand-intrinsics", expandIntrinsics},
+    {"split-aggregates", splitAggregates},
+    {"assign-address-spaces", assignAddressSpaces},
+    {"split-integers", splitIntegers},
+    {"call-atomic-builtins", callAtomicBuiltins},
+    {"tidy-for-drivers", tidyForDrivers},
+});
+
+template <class Subject, size_t Count>
+void runAll(const std::array<Pass<Subject>, Count> &passes, Subject &subject, StringRef label,
+            const LinkOptions &options) {
+  for (const Pass<Subject> &pass : passes) {
+    pass.run(subject);
+    if (!is_contained(options.printAfter, pass.name) && !is_contained(options.printAfter, "all"))
+      continue;
+    outs() << "; " << label << " after " << pass.name << '\n' << *subject.module;
+    outs().flush();
+    if (verifyModule(*subject.module, &errs()))
+      throw Error("internal error: ", pass.name.str(), " left invalid IR");
+  }
+}
+
+StringRef nameOf(Shape shape) { return shape == Shape::Gpu ? "gpu" : "cpu"; }
+
+void report(const Unit &unit) {
+  const Variant &variant = unit.variant;
+  errs() << concat("omp-spirv: ", unit.source.description.location, ": ",
+                   nameOf(variant.shape).str(), " shape: ", unit.mode, "; team memory ",
+                   variant.localBytes + variant.teamAreaBytes, " bytes",
+                   unit.vectorisation.empty() ? "" : "; ", unit.vectorisation, '\n');
+}
+
+Variant emitVariant(Unit &unit, bool isFallback, const LinkOptions &options, ImageWriter &image) {
+  runAll(spirvPasses, unit, nameOf(unit.variant.shape), options);
+  const std::string spirv = emitSpirv(*unit.module);
+  Variant variant = unit.variant;
+  variant.spirv = image.add(spirv);
+  if (!options.dumpFolder.empty())
+    writeFile(concat(options.dumpFolder, '/',
+                     StringRef(unit.source.description.name).take_front(200).str(), '.',
+                     nameOf(variant.shape).str(), isFallback ? ".fallback" : "", ".spv"),
+              spirv);
+  for (const std::string &architecture : options.architectures) {
+    const bool isNvidia = architecture.starts_with("sm_");
+    // Every NVIDIA card adds floats atomically, and no Intel compiler is sure to.
+    if (!unit.isGpu() || (isNvidia ? isFallback : unit.hasNativeFloatAtomics))
+      continue;
+    if (const auto code = isNvidia ? translateToPtx(spirv, architecture)
+                                   : compileForIntelGpu(spirv, architecture))
+      variant.native.push_back({architecture, image.add(*code)});
+    else
+      errs() << concat("omp-spirv: warning: ", unit.source.description.location,
+                       " uses double, which ", architecture, " lacks\n");
+  }
+  return variant;
+}
+
+} // namespace
+
+bool isPassName(StringRef name) {
+  const auto matches = [name](const auto &pass) { return pass.name == name; };
+  return name == "all" || any_of(programPasses, matches) || any_of(kernelPasses, matches) ||
+         any_of(spirvPasses, matches);
+}
+
+void lowerProgram(Program &program, const LinkOptions &options) {
+  runAll(programPasses, program, "program", options);
+  markPlaceDependence(*program.module);
+}
+
+std::vector<Variant> compileKernel(const Program &program, const KernelSource &source, Shape shape,
+                                   const LinkOptions &options, ImageWriter &image) {
+  Unit unit(program, source, shape);
+  runAll(kernelPasses, unit, nameOf(shape), options);
+  if (options.reports)
+    report(unit);
+
+  std::vector<Variant> variants;
+  if (unit.isGpu() && addsFloatsAtomically(unit)) {
+    std::unique_ptr<Module> portable = CloneModule(*unit.module);
+    unit.hasNativeFloatAtomics = true;
+    variants.push_back(emitVariant(unit, false, options, image));
+    unit.hasNativeFloatAtomics = false;
+    unit.adopt(std::move(portable));
+  }
+  variants.push_back(emitVariant(unit, !variants.empty(), options, image));
+  return variants;
+}
+
+} // namespace ompspirv

@@ -1,0 +1,38 @@
+// Tells the plugin how many threads the kernel's regions ask for, and how many it may be given.
+#include "kernel/Unit.h"
+
+namespace ompspirv {
+
+void chooseTeamSize(Unit &unit) {
+  uint32_t largest = 0;
+  bool asksForAll = false;
+  bool asksAtRunTime = false;
+  const SmallVector<CallInst *> forks = unit.forks();
+  for (CallInst *fork : forks) {
+    const bool isAnonymous = fork->hasFnAttr(attribute::anonymous);
+    if (isAnonymous && !unit.isGpu())
+      continue;
+    const ForkSize size(fork);
+    const auto *request = dyn_cast<ConstantInt>(isAnonymous ? size.workerLimit : size.request);
+    asksAtRunTime |= request == nullptr;
+    asksForAll |= request != nullptr && request->isZero();
+    if (request != nullptr)
+      largest = std::max<uint32_t>(largest, request->getLimitedValue(maxTeamThreads));
+  }
+
+  Variant &variant = unit.variant;
+  const uint32_t bound = unit.source.threadBound;
+  variant.maxThreads = bound == 0 ? maxTeamThreads : bound;
+  if (bound == defaultThreadBound)
+    variant.maxThreads = asksAtRunTime ? maxTeamThreads : std::max(bound, largest);
+  // With no thread to spare, a region that asks for the most is known to fill the group.
+  if (!asksForAll && !asksAtRunTime && !unit.reads(LaunchField::Threads))
+    variant.maxThreads = std::min(variant.maxThreads, std::max(largest, 1U));
+
+  variant.preferredThreads = largest;
+  if (asksAtRunTime || (asksForAll && unit.isGpu() && largest != 0))
+    variant.preferredThreads = std::max(largest, defaultThreadBound);
+  variant.preferredThreads = std::min(variant.preferredThreads, variant.maxThreads);
+}
+
+} // namespace ompspirv

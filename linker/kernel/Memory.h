@@ -1,0 +1,23 @@
+// Room outside private memory. Each call reserves more, and gives the address.
+#pragma once
+
+#include "kernel/Unit.h"
+
+namespace ompspirv {
+
+/// What every GPU gives a group without being asked specially.
+inline constexpr uint64_t localMemoryBudget = 48 << 10;
+
+/// Local memory in the GPU shape while that lasts, else the team's area.
+Value *allocateForTeam(Unit &unit, IRBuilderBase &builder, uint64_t bytes, Align alignment);
+/// Gives the offset in each thread's area.
+uint64_t reserveForThreads(Unit &unit, uint64_t bytes, Align alignment);
+Value *emitThreadAddress(IRBuilderBase &builder, Value *thread, uint64_t offset);
+
+/// Finds room for each team variable that has none yet.
+void placeTeamVariables(Unit &unit);
+
+/// Once nothing more will be reserved: computes the areas' addresses from the launch's fields.
+void resolveAreas(Unit &unit);
+
+} // namespace ompspirv

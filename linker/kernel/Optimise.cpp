@@ -1,0 +1,39 @@
+// Which of LLVM's passes run on a kernel, and when.
+#include "kernel/Unit.h"
+
+namespace ompspirv {
+
+/// A thread can be suspended only in the function of its region, and only the serial part's own
+/// function can fork. So whatever waits or forks is inlined into those.
+void inlineWaits(Unit &unit) {
+  FunctionSet waiting = directCallers(*unit.module, {primitive::barrier, primitive::yield});
+  for (Function &function : *unit.module)
+    if (function.hasFnAttribute(attribute::region))
+      for (CallInst *fork : callsTo(function))
+        waiting.insert(fork->getFunction());
+  const auto isRoot = [&unit](const Function &function) { return unit.isRoot(function); };
+  for (Function *function : withCallers(waiting, isRoot))
+    if (!isRoot(*function))
+      forceInlining(*function);
+  unit.run("always-inline,globaldce");
+}
+
+void optimiseForkJoin(Unit &unit) {
+  // The costly passes run only on what is left after inlining.
+  unit.run("cgscc(inline,function-attrs,function(sroa<modify-cfg>,early-cse<memssa>,simplifycfg,"
+           "instcombine<no-verify-fixpoint>)),globaldce,ipsccp,deadargelim,"
+           "cgscc(function-attrs,function(simplify,lower-constant-intrinsics)),globaldce");
+  forgetInferredAttributes(*unit.module);
+}
+
+void optimiseKernel(Unit &unit) {
+  forgetInferredAttributes(*unit.module);
+  // In the GPU shape little has changed since the last time, and the driver optimises again.
+  unit.run(unit.isGpu() ? "always-inline,globaldce,deadargelim,cgscc(function-attrs,function("
+                          "sroa<modify-cfg>,early-cse<memssa>,simplifycfg,"
+                          "instcombine<no-verify-fixpoint>,simplifycfg,adce))"
+                        : "always-inline,globaldce,deadargelim,cgscc(function-attrs,function("
+                          "simplify,sink))");
+}
+
+} // namespace ompspirv

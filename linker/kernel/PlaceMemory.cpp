@@ -1,0 +1,165 @@
+// Moves out of private memory what cannot stay there: what another work-item may touch, and what
+// is too large. Also finds room for the runtime's own team variables.
+#include "kernel/Memory.h"
+
+#include <llvm/Analysis/CaptureTracking.h>
+
+namespace ompspirv {
+namespace {
+
+// PoCL keeps a whole group's private memory on a stack that can be as small as 2 MB.
+constexpr uint64_t groupPrivateBudget = 1 << 20;
+constexpr uint64_t gpuThreadPrivateBudget = 8 << 10;
+constexpr uint64_t cpuPrivateBudget = 256 << 10;
+constexpr uint64_t localExchangeBudget = 16 << 10;
+
+bool isCaptured(const AllocaInst *local) {
+  return PointerMayBeCaptured(local, /*ReturnCaptures=*/true, UINT_MAX);
+}
+
+/// No function is recursive any more, so each local needs room only once a thread.
+void evict(Unit &unit, AllocaInst *local) {
+  Function &function = *local->getFunction();
+  IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  Value *address =
+      &function == unit.entry
+          ? allocateForTeam(unit, builder, sizeOf(*local), local->getAlign())
+          : emitThreadAddress(builder,
+                              emitCall(builder, primitive::threadNumber, builder.getInt32Ty()),
+                              reserveForThreads(unit, sizeOf(*local), local->getAlign()));
+  replaceInstruction(local, address);
+}
+
+SmallVector<AllocaInst *> smallestFirst(SmallVector<AllocaInst *> locals) {
+  sort(locals, [](const AllocaInst *a, const AllocaInst *b) { return sizeOf(*a) < sizeOf(*b); });
+  return locals;
+}
+
+void evictShared(Unit &unit) {
+  DenseSet<const Value *> passed;
+  const SmallVector<CallInst *> forks = unit.forks();
+  for (const CallInst *fork : forks)
+    for (const Value *argument : fork->args())
+      if (argument->getType()->isPointerTy()) {
+        SmallVector<const Value *> objects;
+        getUnderlyingObjects(argument, objects, nullptr, /*MaxLookup=*/0);
+        passed.insert_range(objects);
+      }
+  for (AllocaInst *local : smallestFirst(localsOf(*unit.entry)))
+    if (passed.contains(local) || (!forks.empty() && isCaptured(local)))
+      evict(unit, local);
+
+  // A thread can hand another the address of its own variable only if the two wait for each other.
+  for (Function *waiting : directCallers(*unit.module, {primitive::barrier, primitive::yield}))
+    if (waiting != unit.entry)
+      for (AllocaInst *local : localsOf(*waiting))
+        if (isCaptured(local))
+          evict(unit, local);
+}
+
+void evictLarge(Unit &unit) {
+  uint64_t left =
+      unit.isGpu() ? std::min(groupPrivateBudget / unit.variant.maxThreads, gpuThreadPrivateBudget)
+                   : cpuPrivateBudget;
+  for (AllocaInst *local : smallestFirst(instructionsOf<AllocaInst>(*unit.module))) {
+    if (sizeOf(*local) > left)
+      evict(unit, local);
+    else
+      left -= sizeOf(*local);
+  }
+}
+
+/// Computes `address`, a function of primitives alone, again at the builder.
+Value *recompute(IRBuilderBase &builder, Value *address) {
+  auto *instruction = dyn_cast<Instruction>(address);
+  if (instruction == nullptr)
+    return address;
+  Instruction *copy = instruction->clone();
+  for (Use &operand : copy->operands())
+    operand.set(recompute(builder, operand));
+  return builder.Insert(copy);
+}
+
+uint64_t largestSize(ArrayRef<CallInst *> calls) {
+  uint64_t bytes = 0;
+  for (const CallInst *call : calls)
+    bytes = std::max(bytes, constantArgument(call, 0));
+  return bytes;
+}
+
+Value *emitElement(IRBuilderBase &builder, Value *base, Value *index, uint64_t stride) {
+  return builder.CreateInBoundsPtrAdd(
+      base,
+      builder.CreateMul(builder.CreateZExt(index, builder.getInt64Ty()), builder.getInt64(stride)));
+}
+
+void placeExchangeSlots(Unit &unit) {
+  const SmallVector<CallInst *> calls = callsTo(*unit.module, primitive::exchangeSlot);
+  if (calls.empty())
+    return;
+  const uint64_t bytes = largestSize(calls);
+  const Align alignment(std::min(PowerOf2Ceil(bytes), scratchAlignment));
+  const bool isSmall = bytes * unit.variant.maxThreads <= localExchangeBudget;
+  IRBuilder<> builder(calls.front());
+  Value *slots = isSmall
+                     ? allocateForTeam(unit, builder, bytes * unit.variant.maxThreads, alignment)
+                     : nullptr;
+  const uint64_t offset = isSmall ? 0 : reserveForThreads(unit, bytes, alignment);
+  for (CallInst *call : calls) {
+    builder.SetInsertPoint(call);
+    Value *thread = call->getArgOperand(1);
+    replaceInstruction(call, isSmall ? emitElement(builder, recompute(builder, slots), thread,
+                                                   constantArgument(call, 0))
+                                     : emitThreadAddress(builder, thread, offset));
+  }
+}
+
+void placeReductionRecords(Unit &unit) {
+  const SmallVector<CallInst *> calls = callsTo(*unit.module, primitive::reductionRecord);
+  unit.variant.reductionRecordBytes = alignTo(largestSize(calls), scratchAlignment);
+  for (CallInst *call : calls) {
+    IRBuilder<> builder(call);
+    replaceInstruction(
+        call, emitElement(builder, emitFieldPointer(builder, LaunchField::ReductionRecords),
+                          call->getArgOperand(1), unit.variant.reductionRecordBytes));
+  }
+}
+
+} // namespace
+
+void placeTeamVariables(Unit &unit) {
+  std::map<uint64_t, SmallVector<CallInst *>> variables;
+  for (CallInst *call : callsTo(*unit.module, primitive::teamVariable))
+    variables[constantArgument(call, 0)].push_back(call);
+  for (const auto &[id, calls] : variables) {
+    const uint64_t bytes = constantArgument(calls.front(), 1);
+    const Align alignment(MinAlign(bytes, scratchAlignment));
+    IRBuilder<> builder(calls.front());
+    Value *address = allocateForTeam(unit, builder, bytes, alignment);
+    FunctionSet users;
+    for (CallInst *call : calls) {
+      users.insert(call->getFunction());
+      builder.SetInsertPoint(call);
+      replaceInstruction(call, recompute(builder, address));
+    }
+    if (id != static_cast<uint32_t>(TeamVariable::RegionState))
+      continue;
+    users = withCallers(users);
+    for (CallInst *fork : unit.forks())
+      if (users.contains(fork->getCalledFunction())) {
+        builder.SetInsertPoint(fork);
+        builder.CreateMemSet(recompute(builder, address), builder.getInt8(0), bytes, alignment);
+      }
+  }
+}
+
+void placeMemory(Unit &unit) {
+  placeTeamVariables(unit);
+  if (unit.isGpu())
+    evictShared(unit);
+  placeExchangeSlots(unit);
+  placeReductionRecords(unit);
+  evictLarge(unit);
+}
+
+} // namespace ompspirv

@@ -1,0 +1,59 @@
+// Fails the link for what a kernel still needs after optimisation and no device can give it.
+#include "kernel/Unit.h"
+#include "support/Builtins.h"
+
+#include <llvm/IR/InlineAsm.h>
+
+namespace ompspirv {
+namespace {
+
+std::string describeUndefined(StringRef symbol) {
+  if (symbol == "__kmpc_task_allow_completion_event" || symbol == "omp_fulfill_event")
+    return "detached tasks are not supported on the device";
+  if (symbol.starts_with("ompx_shfl") || symbol == "ompx_ballot_sync")
+    return concat(symbol.str(), " needs warps, which the device runtime does not have");
+  return "undefined device symbol " + readableName(symbol);
+}
+
+std::string findProblem(const Unit &unit, const Value *operand) {
+  if (isa<InlineAsm>(operand))
+    return "inline assembly is not supported on the device";
+  if (const auto *function = dyn_cast<Function>(operand)) {
+    const bool isKnown = !function->isDeclaration() || function->isIntrinsic() ||
+                         function->getName().starts_with("__omp_spirv_") ||
+                         !builtinName(*function).empty();
+    return isKnown ? "" : describeUndefined(function->getName());
+  }
+  if (isa<GlobalVariable>(operand))
+    return unit.program.globalOffsets.contains(operand->getName())
+               ? ""
+               : describeUndefined(operand->getName());
+  if (isa<ConstantExpr, ConstantAggregate>(operand))
+    for (const Value *part : cast<Constant>(operand)->operand_values())
+      if (std::string problem = findProblem(unit, part); !problem.empty())
+        return problem;
+  return "";
+}
+
+std::string findProblem(const Unit &unit, const Instruction &instruction) {
+  if (const StringRef type = unsupportedArithmetic(instruction); !type.empty())
+    return concat(type.str(), " arithmetic is not supported on the device");
+  if (isa<IndirectBrInst, CallBrInst>(instruction))
+    return "a computed goto is not supported on the device";
+  for (const Value *operand : instruction.operand_values())
+    if (std::string problem = findProblem(unit, operand); !problem.empty())
+      return problem;
+  return "";
+}
+
+} // namespace
+
+void refuseUnsupported(Unit &unit) {
+  for (const Instruction *instruction : instructionsOf<Instruction>(*unit.module))
+    if (const std::string problem = findProblem(unit, *instruction); !problem.empty()) {
+      const StringRef origin = originOf(*instruction);
+      throw Error(problem, origin.empty() ? "" : ", in ", origin.str());
+    }
+}
+
+} // namespace ompspirv

@@ -1,0 +1,37 @@
+// Cutting a function at calls, so that it can be left there and entered again later.
+#pragma once
+
+#include "support/Calls.h"
+
+namespace ompspirv {
+
+struct Suspension {
+  CallInst *call;     ///< The last instruction of its block, before a jump to `resume`.
+  BasicBlock *resume; ///< Reads nothing computed before it, except through locals and the entry.
+};
+
+struct Suspensions {
+  SmallVector<Suspension> points;
+  /// New locals that are dead at every point. All other locals must outlast a suspension.
+  DenseSet<AllocaInst *> temporaries;
+};
+
+/// The calls' results must be unused. With `entryRunsAgain`, what can be computed from the
+/// parameters alone moves to the entry block instead of being saved.
+Suspensions saveLiveValues(Function &function, ArrayRef<CallInst *> calls, bool entryRunsAgain);
+
+/// Moves `value` to the end of the entry block, if it can be computed from the parameters alone.
+bool hoistToEntry(Value *value);
+
+struct StateMachine {
+  /// Not reached yet. Jumps to where `state`, its undefined condition, says.
+  SwitchInst *dispatch;
+  /// In a block without a terminator, which is reached at each suspension and return.
+  PHINode *nextState;
+};
+
+/// `states` has a number for each point. The calls stay, and the entry block loses its terminator.
+StateMachine makeStateMachine(Function &function, const Suspensions &suspensions,
+                              ArrayRef<uint32_t> states);
+
+} // namespace ompspirv

@@ -1,0 +1,50 @@
+#include "kernel/Unit.h"
+
+#include "support/Optimiser.h"
+
+namespace ompspirv {
+
+Unit::Unit(const Program &program, const KernelSource &source, Shape shape)
+    : program(program), source(source),
+      module(std::make_unique<Module>(source.description.name, program.module->getContext())),
+      extractor(*program.module, module, shape) {
+  module->setTargetTriple(program.module->getTargetTriple());
+  module->setDataLayout(program.module->getDataLayout());
+  entry = extractor.import(source.entry->getName());
+  entry->setName(kernelEntryPoint);
+  entry->setLinkage(GlobalValue::ExternalLinkage);
+  variant.shape = shape;
+  variant.freeGeometry = source.freeGeometry;
+}
+
+SmallVector<CallInst *> Unit::forks() const {
+  SmallVector<CallInst *> calls = instructionsOf<CallInst>(*entry);
+  erase_if(calls, [](const CallInst *call) { return !call->hasFnAttr(attribute::region); });
+  return calls;
+}
+
+bool Unit::reads(LaunchField field) const {
+  return any_of(callsTo(*module, primitive::launchField), [field](const CallInst *call) {
+    return constantArgument(call, 0) == static_cast<uint32_t>(field);
+  });
+}
+
+void Unit::run(StringRef pipeline) const { runPasses(*module, pipeline, variant.shape); }
+
+void Unit::adopt(std::unique_ptr<Module> copy) {
+  module = std::move(copy);
+  entry = module->getFunction(kernelEntryPoint);
+}
+
+ForkSize::ForkSize(CallInst *fork) {
+  const CallInst *marker = callsIn(*fork->getCalledFunction(), primitive::regionSize).front();
+  const auto atFork = [&](unsigned index) {
+    Value *value = marker->getArgOperand(index);
+    const auto *parameter = dyn_cast<Argument>(value);
+    return parameter != nullptr ? fork->getArgOperand(parameter->getArgNo()) : value;
+  };
+  request = atFork(0);
+  workerLimit = atFork(1);
+}
+
+} // namespace ompspirv

@@ -1,0 +1,62 @@
+// The passes over one kernel in one shape. Pipeline.cpp gives their order, and each file its
+// reason.
+#pragma once
+
+#include "kernel/Extractor.h"
+#include "program/Program.h"
+
+namespace ompspirv {
+
+struct Unit {
+  Unit(const Program &program, const KernelSource &source, Shape shape);
+
+  [[nodiscard]] bool isGpu() const { return variant.shape == Shape::Gpu; }
+  /// The calls to regions. All are in `entry` once `inlineWaits` has run.
+  [[nodiscard]] SmallVector<CallInst *> forks() const;
+  [[nodiscard]] bool isRoot(const Function &function) const {
+    return &function == entry || function.hasFnAttribute(attribute::region);
+  }
+  [[nodiscard]] bool reads(LaunchField field) const;
+  void run(StringRef pipeline) const;
+  /// Carries on with a copy of the module, taken earlier.
+  void adopt(std::unique_ptr<Module> copy);
+
+  const Program &program;
+  const KernelSource &source;
+  std::unique_ptr<Module> module;
+  Extractor extractor;
+  Function *entry;
+  Variant variant;
+  bool hasNativeFloatAtomics = false;
+
+  /// For --report.
+  std::string mode;
+  std::string vectorisation;
+};
+
+void lowerDynamicAllocas(Unit &unit);
+void lowerRecursion(Unit &unit);
+void bindThreadLocals(Unit &unit);
+void inlineWaits(Unit &unit);
+void optimiseForkJoin(Unit &unit);
+void yieldInSpinLoops(Unit &unit);
+void lowerStops(Unit &unit);
+void passSharedByValue(Unit &unit);
+void chooseTeamSize(Unit &unit);
+void placeMemory(Unit &unit);
+void lowerForks(Unit &unit);
+void loopOverTeams(Unit &unit);
+void optimiseKernel(Unit &unit);
+void expandMemoryIntrinsics(Unit &unit);
+void vectorise(Unit &unit);
+void refuseUnsupported(Unit &unit);
+void resolveLaunch(Unit &unit);
+
+/// What a fork asks for: 0 for all threads, else a number that may be known only at run time.
+struct ForkSize {
+  explicit ForkSize(CallInst *fork);
+  Value *request;
+  Value *workerLimit;
+};
+
+} // namespace ompspirv

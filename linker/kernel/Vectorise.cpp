@@ -1,0 +1,121 @@
+// A driver vectorises across work-items, and the CPU shape has only one. So its loops are
+// vectorised here, by LLVM's usual rules: floating-point sums keep their order unless they are an
+// OpenMP reduction's. The user's own vector types are split first, as most are not valid SPIR-V.
+#include "kernel/Unit.h"
+
+#include <llvm/IR/DiagnosticHandler.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include <set>
+
+namespace ompspirv {
+namespace {
+
+class RemarkCollector final : public DiagnosticHandler {
+public:
+  explicit RemarkCollector(std::set<std::string> &remarks) : remarks(remarks) {}
+
+  bool handleDiagnostics(const DiagnosticInfo &info) override {
+    const auto *remark = dyn_cast<DiagnosticInfoOptimizationBase>(&info);
+    const std::string text = remark != nullptr ? remark->getMsg() : "";
+    if (text.starts_with("vectorized") || text.starts_with("loop not vectorized: ") ||
+        text.starts_with("the cost-model indicates that vec"))
+      remarks.insert(StringRef(text).split('\n').first.split(". ").first.split(';').first.str());
+    return true;
+  }
+  [[nodiscard]] bool isAnalysisRemarkEnabled(StringRef pass) const override {
+    return pass == "loop-vectorize";
+  }
+  [[nodiscard]] bool isMissedOptRemarkEnabled(StringRef pass) const override {
+    return pass == "loop-vectorize";
+  }
+  [[nodiscard]] bool isPassedOptRemarkEnabled(StringRef pass) const override {
+    return pass == "loop-vectorize";
+  }
+  [[nodiscard]] bool isAnyRemarkEnabled() const override { return true; }
+
+private:
+  std::set<std::string> &remarks;
+};
+
+bool hasVectors(const Instruction &instruction) {
+  return instruction.getType()->isVectorTy() ||
+         any_of(instruction.operand_values(),
+                [](const Value *operand) { return operand->getType()->isVectorTy(); });
+}
+
+bool isExpressible(Type *type) {
+  if (const auto *members = dyn_cast<StructType>(type))
+    return none_of(members->elements(), std::mem_fn(&Type::isVectorTy));
+  const auto *vector = dyn_cast<FixedVectorType>(type);
+  if (vector == nullptr)
+    return true;
+  const unsigned bits = type->getScalarSizeInBits();
+  return is_contained({2U, 4U, 8U, 16U}, vector->getNumElements()) &&
+         is_contained({1U, 8U, 16U, 32U, 64U}, bits);
+}
+
+bool isExpressible(const Instruction &instruction) {
+  return isExpressible(instruction.getType()) &&
+         all_of(instruction.operand_values(),
+                [](const Value *operand) { return isExpressible(operand->getType()); });
+}
+
+/// A `simdlen` is a preference for the host's registers, and often no width that SPIR-V has.
+void dropRequestedWidths(Module &module) {
+  for (BranchInst *branch : instructionsOf<BranchInst>(module)) {
+    MDNode *loop = branch->getMetadata(LLVMContext::MD_loop);
+    if (loop == nullptr)
+      continue;
+    for (unsigned index = 1; index < loop->getNumOperands(); ++index) {
+      const auto *hint = dyn_cast<MDNode>(loop->getOperand(index));
+      const auto *name = hint != nullptr && hint->getNumOperands() == 2
+                             ? dyn_cast<MDString>(hint->getOperand(0))
+                             : nullptr;
+      if (name != nullptr && name->getString() == "llvm.loop.vectorize.width" &&
+          !is_contained({1U, 2U, 4U, 8U, 16U},
+                        mdconst::extract<ConstantInt>(hint->getOperand(1))->getZExtValue()))
+        loop->replaceOperandWith(
+            index, MDNode::get(module.getContext(),
+                               MDString::get(module.getContext(), "omp_spirv.any_width")));
+    }
+  }
+}
+
+void splitUserVectors(Unit &unit) {
+  for (Function &function : *unit.module)
+    if (!function.isDeclaration() &&
+        (function.getReturnType()->isVectorTy() ||
+         any_of(function.getFunctionType()->params(), std::mem_fn(&Type::isVectorTy))))
+      forceInlining(function);
+  if (any_of(instructionsOf<Instruction>(*unit.module),
+             [](const Instruction *each) { return hasVectors(*each); }))
+    unit.run("always-inline,globaldce,function(expand-reductions,scalarizer<load-store>,dce)");
+}
+
+} // namespace
+
+void vectorise(Unit &unit) {
+  splitUserVectors(unit);
+  if (unit.isGpu())
+    return;
+  dropRequestedWidths(*unit.module);
+  std::set<std::string> remarks;
+  LLVMContext &context = unit.module->getContext();
+  std::unique_ptr<DiagnosticHandler> previous = context.getDiagnosticHandler();
+  context.setDiagnosticHandler(std::make_unique<RemarkCollector>(remarks));
+  std::unique_ptr<Module> scalar = CloneModule(*unit.module);
+  unit.run("function(loop(loop-rotate),loop-vectorize,early-cse,instcombine<no-verify-fixpoint>,"
+           "simplifycfg,loop-mssa(licm),scalarize-masked-mem-intrin,expand-reductions)");
+  context.setDiagnosticHandler(std::move(previous));
+  unit.vectorisation = remarks.empty() ? "no loop to vectorise" : join(remarks, "; ");
+
+  if (all_of(instructionsOf<Instruction>(*unit.module),
+             [](const Instruction *each) { return isExpressible(*each); }))
+    return;
+  unit.vectorisation = "not vectorised: the vectors would have no form in SPIR-V";
+  unit.adopt(std::move(scalar));
+}
+
+} // namespace ompspirv

@@ -1,0 +1,18 @@
+// From SPIR-V to what a particular device runs.
+#pragma once
+
+#include "support/Llvm.h"
+
+namespace ompspirv {
+
+/// The architecture is `sm_` and a number. The entry point has no local-memory parameter: that
+/// memory is the launch's dynamic shared memory.
+std::string translateToPtx(StringRef spirv, StringRef architecture);
+
+/// With Intel's `ocloc`. Nothing if the device lacks a capability that the module needs.
+std::optional<std::string> compileForIntelGpu(StringRef spirv, StringRef device);
+
+/// Replaces the calls that the Khronos translator wrote by NVVM intrinsics and libdevice calls.
+void lowerBuiltinsToNvvm(Module &module);
+
+} // namespace ompspirv

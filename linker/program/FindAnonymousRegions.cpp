@@ -1,0 +1,178 @@
+// Most regions are one loop that does the same however many threads share it. Such a region needs
+// no threads at all in the CPU shape, and its kernel can be launched in whatever size is fastest.
+#include "program/Program.h"
+#include "support/Polls.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+
+namespace ompspirv {
+namespace {
+
+bool isCount(const Value *value) {
+  return calleeName(value).starts_with("__omp_spirv_cyclic_") ||
+         calleeName(value).starts_with("__omp_spirv_combined_thread_");
+}
+
+bool isReduction(const Value *value) {
+  return calleeName(value).starts_with("__kmpc_nvptx_") && calleeName(value).contains("_reduce_");
+}
+
+/// Whether the result can depend on which thread or team runs the instruction, or on their number.
+bool observesThreads(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  if (call == nullptr)
+    return isPoll(instruction);
+  const StringRef name = calleeName(call);
+  static constexpr std::array<StringLiteral, 9> harmless{
+      "__kmpc_global_thread_num",      "__kmpc_for_static_fini",
+      "__kmpc_distribute_static_fini", "__kmpc_reduction_get_fixed_buffer",
+      "omp_is_initial_device",         "omp_get_device_num",
+      "omp_get_num_devices",           "omp_get_initial_device",
+      "__kmpc_push_proc_bind"};
+  if (name.empty())
+    return true;
+  if (!cast<Function>(call->getCalledOperand())->isDeclaration() || isReduction(call) ||
+      is_contained(harmless, name))
+    return false;
+  return name.starts_with("omp") || name.starts_with("__kmpc_") || name.starts_with("llvm_omp_") ||
+         name.starts_with("__atomic_") || name == primitive::teamVariable || isCount(call);
+}
+
+class RegionBody {
+public:
+  RegionBody(Function &body, CallInst *count) : body(body), count(count), tree(body), loops(tree) {
+    for (CallInst *call : instructionsOf<CallInst>(body))
+      if (isReduction(call)) {
+        for (const Value *element : storedElements(call, call->getArgOperand(2)))
+          reduced.insert(getUnderlyingObject(element));
+        noteGuard(call);
+      }
+    for (User *user : count->getArgOperand(0)->users())
+      if (isa<LoadInst>(user))
+        noteGuard(user);
+  }
+
+  /// A thread that gets no iterations must leave no trace, and one that gets several must not
+  /// carry a firstprivate variable from one to the next.
+  [[nodiscard]] bool isOnlyALoop() const {
+    DenseSet<const Value *> setBefore;
+    DenseSet<const Value *> setInside;
+    for (Instruction &instruction : instructions(body)) {
+      if (!instruction.mayWriteToMemory() || isBookkeeping(instruction))
+        continue;
+      const Value *local = writtenLocal(instruction);
+      if (isInLoop(instruction))
+        setInside.insert(local);
+      else if (local == nullptr && !isGuarded(instruction))
+        return false;
+      else if (!tree.dominates(count, &instruction))
+        setBefore.insert(local);
+    }
+    return none_of(setBefore, [&](const Value *local) {
+      return setInside.contains(local) && !reduced.contains(local) &&
+             !is_contained(count->args(), local);
+    });
+  }
+
+private:
+  static bool isBookkeeping(const Instruction &instruction) {
+    return calleeName(&instruction).starts_with("__kmpc_") || isCount(&instruction) ||
+           isa<AssumeInst, NoAliasScopeDeclInst>(instruction);
+  }
+
+  /// What one thread alone does: update a reduction's original, or copy a lastprivate value out.
+  void noteGuard(Value *flag) {
+    for (User *test : flag->users())
+      for (User *user : test->users())
+        if (auto *branch = dyn_cast<BranchInst>(user))
+          guarded.push_back(branch->getSuccessor(0));
+  }
+
+  [[nodiscard]] bool isGuarded(const Instruction &instruction) const {
+    return any_of(guarded, [&](const BasicBlock *block) {
+      return tree.dominates(block, instruction.getParent());
+    });
+  }
+
+  [[nodiscard]] bool isInLoop(const Instruction &instruction) const {
+    const Loop *loop = loops.getLoopFor(instruction.getParent());
+    return loop != nullptr && !loop->getOutermostLoop()->contains(count) &&
+           any_of(count->users(), [loop](const User *test) {
+             return loop->getOutermostLoop()->contains(cast<Instruction>(test));
+           });
+  }
+
+  [[nodiscard]] const Value *writtenLocal(const Instruction &instruction) const {
+    const auto *call = dyn_cast<CallInst>(&instruction);
+    const Value *address = call != nullptr && !call->arg_empty()
+                               ? call->getArgOperand(0)
+                               : getLoadStorePointerOperand(&instruction);
+    if (address == nullptr || !address->getType()->isPointerTy())
+      return nullptr;
+    const Value *object = getUnderlyingObjectAggressive(address);
+    // Of calls, only a reduction variable's constructor is taken on trust.
+    const bool isPlain = call == nullptr || isa<MemIntrinsic>(call) || reduced.contains(object);
+    return isa<AllocaInst>(object) && isPlain ? object : nullptr;
+  }
+
+  Function &body;
+  CallInst *count;
+  DominatorTree tree;
+  LoopInfo loops;
+  DenseSet<const Value *> reduced;
+  SmallVector<const BasicBlock *> guarded;
+};
+
+/// Whether the function observes threads, leaving aside the instruction `except`.
+bool observes(Function &function, const FunctionSet &observers, const Instruction *except) {
+  return any_of(instructions(function), [&](const Instruction &instruction) {
+    const auto *call = dyn_cast<CallInst>(&instruction);
+    return &instruction != except &&
+           (observesThreads(instruction) ||
+            (call != nullptr && observers.contains(call->getCalledFunction())));
+  });
+}
+
+/// The region's own end is a barrier already.
+void dropClosingBarrier(Function &body) {
+  for (CallInst *barrier : callsIn(body, "__kmpc_barrier")) {
+    const Instruction *next = barrier->getNextNode();
+    for (unsigned steps = 0; steps < 4 && isa<BranchInst>(next) && next->getNumSuccessors() == 1;
+         ++steps)
+      next = &next->getSuccessor(0)->front();
+    if (isa<ReturnInst>(next))
+      barrier->eraseFromParent();
+  }
+}
+
+} // namespace
+
+void findAnonymousRegions(Program &program) {
+  const SmallVector<CallInst *> forks = callsTo(*program.module, ParallelCall::name);
+  for (CallInst *fork : forks)
+    dropClosingBarrier(*ParallelCall{fork}.body());
+  FunctionSet observers;
+  for (Function &function : *program.module)
+    if (observes(function, {}, nullptr))
+      observers.insert(&function);
+  observers = withCallers(observers);
+
+  FunctionSet freeTeams;
+  for (CallInst *fork : forks) {
+    Function &body = *ParallelCall{fork}.body();
+    const SmallVector<CallInst *> calls = instructionsOf<CallInst>(body);
+    const auto *count = find_if(calls, isCount);
+    if (count == calls.end() || observes(body, observers, *count) ||
+        !RegionBody(body, *count).isOnlyALoop())
+      continue;
+    body.addFnAttr(attribute::anonymous);
+    if (body.hasFnAttribute(attribute::combined) &&
+        !observes(*fork->getFunction(), observers, fork))
+      freeTeams.insert(fork->getFunction());
+  }
+  freeTeams = withCallers(freeTeams);
+  for (KernelSource &kernel : program.kernels)
+    kernel.freeGeometry = kernel.isSpmd && freeTeams.contains(kernel.entry);
+}
+
+} // namespace ompspirv

@@ -1,0 +1,79 @@
+// Links what the program needs of the device runtime. A user's own definition of a name wins.
+#include "program/Program.h"
+
+#include <llvm/IRReader/IRReader.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/SourceMgr.h>
+
+namespace ompspirv {
+namespace {
+
+/// Passes that run on each kernel call these, so they must survive until then.
+bool isNeededLater(StringRef name) {
+  static constexpr std::array<StringLiteral, 9> prefixes{
+      "run_in_turn", "run_together",     "resume_", "stack_", "granted_threads",
+      "has_failed",  "unknown_function", "float_",  "double_"};
+  return name.consume_front("__omp_spirv_") &&
+         any_of(prefixes, [name](StringRef prefix) { return name.starts_with(prefix); });
+}
+
+/// C lets a declaration differ from the definition, and the runtime spells handles as integers.
+void reconcileCalls(Function &callee) {
+  for (CallInst *call : callsTo(callee)) {
+    if (call->getFunctionType() == callee.getFunctionType())
+      continue;
+    IRBuilder<> builder(call);
+    CallInst *result = emitCoercedCall(builder, &callee, SmallVector<Value *>(call->args()));
+    result->copyMetadata(*call);
+    replaceInstruction(call,
+                       call->use_empty() ? nullptr : coerce(builder, result, call->getType()));
+  }
+}
+
+} // namespace
+
+void linkRuntime(Program &program) {
+  Module &module = *program.module;
+  SMDiagnostic problem;
+  std::unique_ptr<Module> runtime =
+      getLazyIRFileModule(program.runtimePath, problem, module.getContext());
+  if (!runtime)
+    throw Error("cannot read the device runtime ", program.runtimePath, ": ",
+                problem.getMessage().str());
+  runtime->setTargetTriple(module.getTargetTriple());
+  runtime->setDataLayout(module.getDataLayout());
+  if (llvm::Error error = runtime->materializeMetadata())
+    throw Error(toString(std::move(error)));
+  for (Module *each : {&module, runtime.get()})
+    if (NamedMDNode *flags = each->getModuleFlagsMetadata())
+      flags->clearOperands();
+  for (GlobalObject &global : runtime->global_objects()) {
+    global.setComdat(nullptr);
+    if (!global.isDeclaration() && !global.hasLocalLinkage() && !isNeededLater(global.getName()))
+      global.setLinkage(GlobalValue::LinkOnceODRLinkage);
+  }
+
+  DenseSet<const Function *> users;
+  for (const Function &function : module)
+    if (!function.isDeclaration())
+      users.insert(&function);
+  if (Linker::linkModules(module, std::move(runtime)))
+    throw Error("cannot link the device runtime");
+
+  DenseSet<const GlobalValue *> roots(program.exported.begin(), program.exported.end());
+  for (const KernelSource &kernel : program.kernels)
+    roots.insert(kernel.entry);
+  for (GlobalObject &global : module.global_objects())
+    if (!global.isDeclaration()) {
+      const bool isRoot = roots.contains(&global) || isNeededLater(global.getName());
+      global.setVisibility(GlobalValue::DefaultVisibility);
+      global.setLinkage(isRoot ? GlobalValue::ExternalLinkage : GlobalValue::InternalLinkage);
+    }
+  for (Function &function : module)
+    if (!users.contains(&function))
+      normaliseFunction(function);
+  for (Function &function : module)
+    reconcileCalls(function);
+}
+
+} // namespace ompspirv

@@ -1,0 +1,209 @@
+// Clang writes a default worksharing loop as a loop over chunks of one iteration, and `distribute
+// parallel for` as a loop of parallel regions. Both become one counted loop a thread, which can be
+// unrolled and vectorised and whose counter cannot overflow.
+#include "program/Program.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+
+#include <map>
+
+namespace ompspirv {
+namespace {
+
+constexpr uint64_t scheduleModifiers = 3 << 29;
+constexpr uint64_t staticChunked = 33;
+
+/// A call to __kmpc_for_static_init_* or __kmpc_distribute_static_init_*.
+struct LoopInit {
+  CallInst *call;
+
+  [[nodiscard]] StringRef suffix() const { return calleeName(call).rsplit('_').second; }
+  [[nodiscard]] Value *isLast() const { return call->getArgOperand(3); }
+  [[nodiscard]] Value *lower() const { return call->getArgOperand(4); }
+  [[nodiscard]] Value *upper() const { return call->getArgOperand(5); }
+  [[nodiscard]] Value *stride() const { return call->getArgOperand(6); }
+  [[nodiscard]] Use &chunk() const { return call->getArgOperandUse(8); }
+  [[nodiscard]] SmallVector<Value *> share() const {
+    return {isLast(), lower(), upper(), stride()};
+  }
+
+  [[nodiscard]] bool isCyclic() const {
+    const auto *size = dyn_cast<ConstantInt>(chunk());
+    return (constantArgument(call, 2) & ~scheduleModifiers) == staticChunked && size != nullptr &&
+           size->isOne();
+  }
+};
+
+SmallVector<LoopInit> findInits(Function &function, StringRef prefix) {
+  SmallVector<LoopInit> inits;
+  for (CallInst *call : instructionsOf<CallInst>(function))
+    if (calleeName(call).starts_with(prefix))
+      inits.push_back({call});
+  return inits;
+}
+
+const Value *withoutCasts(const Value *value) {
+  while (const auto *cast = dyn_cast_or_null<CastInst>(value))
+    value = cast->getOperand(0);
+  return value;
+}
+
+bool isLoadOf(const Value *value, const Value *variable) {
+  const auto *load = dyn_cast_or_null<LoadInst>(withoutCasts(value));
+  return load != nullptr && load->getPointerOperand() == variable;
+}
+
+bool loadsIn(const BasicBlock &block, const Value *variable) {
+  return any_of(block, [variable](const Instruction &each) { return isLoadOf(&each, variable); });
+}
+
+/// The test at the top of a loop.
+struct LoopTest {
+  BranchInst *branch = nullptr;
+  BranchInst *backEdge = nullptr;
+  bool staysIfTrue = false;
+
+  LoopTest(const Loop &loop, const DominatorTree &tree) {
+    BasicBlock *latch = loop.getLoopLatch();
+    if (latch == nullptr)
+      return;
+    backEdge = dyn_cast<BranchInst>(latch->getTerminator());
+    for (const DomTreeNode *node = tree.getNode(latch); loop.contains(node->getBlock());
+         node = node->getIDom())
+      if (loop.isLoopExiting(node->getBlock()))
+        branch = dyn_cast<BranchInst>(node->getBlock()->getTerminator());
+    staysIfTrue = branch != nullptr && loop.contains(branch->getSuccessor(0));
+  }
+
+  [[nodiscard]] bool isUsual() const {
+    return staysIfTrue && backEdge != nullptr && backEdge->isUnconditional();
+  }
+
+  void leaveAfterOneIteration() const {
+    backEdge->setSuccessor(0, branch->getSuccessor(1));
+    backEdge->setMetadata(LLVMContext::MD_loop, nullptr);
+  }
+};
+
+/// Gives the runtime call that replaces `init`, or null if the loop has an unexpected form.
+CallInst *countCyclicLoop(LoopInit init) {
+  Function &function = *init.call->getFunction();
+  const DominatorTree tree(function);
+  const LoopInfo loops(tree);
+  // With `if(simd: ...)` there are two copies of the loop.
+  SetVector<Loop *> copies;
+  for (User *user : init.stride()->users())
+    if (auto *load = dyn_cast<LoadInst>(user))
+      copies.insert(loops.getLoopFor(load->getParent()));
+  SmallVector<LoopTest> outer;
+  SmallVector<LoopTest> inner;
+  for (const Loop *loop : copies) {
+    if (loop == nullptr || loop->contains(init.call))
+      return nullptr;
+    outer.emplace_back(*loop, tree);
+    for (const Loop *child : *loop)
+      if (loadsIn(*child->getHeader(), init.upper()))
+        inner.emplace_back(*child, tree);
+  }
+  const auto isUsual = std::mem_fn(&LoopTest::isUsual);
+  if (outer.empty() || !all_of(outer, isUsual) || !all_of(inner, isUsual))
+    return nullptr;
+
+  IRBuilder<> builder(init.call);
+  Type *type = init.chunk()->getType();
+  CallInst *count = emitCall(builder, "__omp_spirv_cyclic_" + init.suffix(), type, init.share());
+  AllocaInst *done = createLocal(function, type);
+  builder.CreateStore(ConstantInt::get(type, 0), done);
+  for (const LoopTest &test : outer) {
+    builder.SetInsertPoint(test.branch);
+    test.branch->setCondition(builder.CreateICmpULT(builder.CreateLoad(type, done), count));
+    builder.SetInsertPoint(test.backEdge);
+    builder.CreateStore(
+        builder.CreateNUWAdd(builder.CreateLoad(type, done), ConstantInt::get(type, 1)), done);
+  }
+  for (const LoopTest &test : inner) {
+    if (inner.size() == 1)
+      outer.front().backEdge->copyMetadata(*test.backEdge, LLVMContext::MD_loop);
+    test.branch->setCondition(builder.getTrue());
+    test.leaveAfterOneIteration();
+  }
+  init.call->eraseFromParent();
+  return count;
+}
+
+bool callsOnlyRuntime(Function &function) {
+  return all_of(instructionsOf<CallInst>(function), [](const CallInst *call) {
+    return isa<IntrinsicInst>(call) || calleeName(call).starts_with("__kmpc_");
+  });
+}
+
+/// Spreads the loop over the threads of all teams at once, which needs teams of one size.
+bool fuseCombinedLoop(LoopInit init, ParallelCall fork) {
+  Function &function = *init.call->getFunction();
+  const SmallVector<CallInst *> counts =
+      callsIn(*fork.body(), ("__omp_spirv_cyclic_" + init.suffix()).str());
+  const bool isUniform = (isa<Constant>(fork.threads()) && isa<Constant>(fork.condition())) ||
+                         callsOnlyRuntime(function);
+  const DominatorTree tree(function);
+  const LoopInfo loops(tree);
+  const Loop *loop = loops.getLoopFor(fork.call->getParent());
+  if (counts.size() != 1 || !isUniform || loop == nullptr || loop->contains(init.call))
+    return false;
+  const LoopTest test(*loop, tree);
+  if (!test.isUsual())
+    return false;
+  test.leaveAfterOneIteration();
+
+  CallInst *count = counts.front();
+  IRBuilder<> builder(count);
+  replaceInstruction(count, emitCall(builder, "__omp_spirv_combined_thread_" + init.suffix(),
+                                     count->getType(), SmallVector<Value *>(count->args())));
+  builder.SetInsertPoint(fork.call);
+  emitCall(builder, "__omp_spirv_combined_last_" + init.suffix(), builder.getVoidTy(),
+           {init.isLast(), init.lower(), init.upper(), fork.emitRequest(builder)});
+  builder.SetInsertPoint(init.call);
+  emitCall(builder, "__omp_spirv_combined_team_" + init.suffix(), builder.getVoidTy(),
+           init.share());
+  init.call->eraseFromParent();
+  fork.body()->addFnAttr(attribute::combined);
+  return true;
+}
+
+Distribution lowerDistribute(LoopInit init) {
+  SmallVector<ParallelCall> forks;
+  for (CallInst *call : callsIn(*init.call->getFunction(), ParallelCall::name))
+    if (const auto arguments = ParallelCall{call}.arguments();
+        !arguments.empty() && isLoadOf(arguments.front(), init.lower()))
+      forks.push_back({call});
+
+  // That is how clang says that the program named no dist_schedule.
+  if (calleeName(withoutCasts(init.chunk())) == "__kmpc_get_hardware_num_threads_in_block") {
+    auto *size = cast<Instruction>(const_cast<Value *>(withoutCasts(init.chunk())));
+    replaceInstruction(size, ConstantInt::get(size->getType(), 0));
+    if (forks.size() == 1)
+      fuseCombinedLoop(init, forks.front());
+  }
+  return forks.empty() ? Distribution::AmongTeams : Distribution::AmongThreads;
+}
+
+} // namespace
+
+void lowerLoops(Program &program) {
+  for (Function &function : *program.module)
+    for (const LoopInit init : findInits(function, "__kmpc_for_static_init_"))
+      if (init.isCyclic())
+        countCyclicLoop(init);
+
+  std::map<Distribution, FunctionSet> users;
+  for (Function &function : *program.module)
+    for (const LoopInit init : findInits(function, "__kmpc_distribute_static_init_"))
+      users[lowerDistribute(init)].insert(&function);
+  for (auto &[distribution, functions] : users) {
+    const FunctionSet reaching = withCallers(functions);
+    for (KernelSource &kernel : program.kernels)
+      if (reaching.contains(kernel.entry))
+        kernel.description.distribution = distribution;
+  }
+}
+
+} // namespace ompspirv

@@ -1,0 +1,106 @@
+// Clang's reduction callbacks assume warps of 64 and shuffles. All that the runtime needs is the
+// combiner and the types of the variables, and both can be read from the shuffle callback.
+#include "program/Program.h"
+
+namespace ompspirv {
+namespace {
+
+struct Record {
+  Function *combiner = nullptr; ///< (list, other list)
+  SmallVector<const AllocaInst *> elements;
+  SmallVector<uint64_t> offsets;
+  uint64_t bytes = 0;
+};
+
+Record readRecord(Function &shuffle) {
+  Record record;
+  Align alignment;
+  for (CallInst *call : instructionsOf<CallInst>(shuffle)) {
+    if (call->getCalledFunction()->isDeclaration())
+      continue;
+    record.combiner = call->getCalledFunction();
+    for (Value *element : storedElements(call, call->getArgOperand(1)->stripPointerCasts())) {
+      const auto *copy = cast<AllocaInst>(element->stripPointerCasts());
+      record.elements.push_back(copy);
+      record.offsets.push_back(alignTo(record.bytes, copy->getAlign()));
+      record.bytes = record.offsets.back() + sizeOf(*copy);
+      alignment = std::max(alignment, copy->getAlign());
+    }
+  }
+  record.bytes = alignTo(record.bytes, alignment);
+  forceInlining(*record.combiner);
+  return record;
+}
+
+enum class Action : uint8_t { Save, Load, Fold };
+
+/// Takes (list, record).
+Function *createCallback(Module &module, const Record &record, Action action) {
+  Type *pointer = PointerType::getUnqual(module.getContext());
+  Function *callback =
+      createFunction(module, "reduction", Type::getVoidTy(module.getContext()), {pointer, pointer});
+  forceInlining(*callback);
+  IRBuilder<> builder(&callback->getEntryBlock());
+  Value *others = builder.CreateAlloca(ArrayType::get(pointer, record.elements.size()));
+  for (const auto [index, element, offset] : enumerate(record.elements, record.offsets)) {
+    Value *stored =
+        builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), callback->getArg(1), offset);
+    Value *own = builder.CreateLoad(
+        pointer, builder.CreateConstGEP1_64(pointer, callback->getArg(0), index));
+    builder.CreateStore(stored, builder.CreateConstGEP1_64(pointer, others, index));
+    if (action != Action::Fold)
+      builder.CreateMemCpy(action == Action::Save ? stored : own, element->getAlign(),
+                           action == Action::Save ? own : stored, element->getAlign(),
+                           sizeOf(*element));
+  }
+  if (action == Action::Fold)
+    emitCall(builder, record.combiner, {callback->getArg(0), others});
+  builder.CreateRetVoid();
+  return callback;
+}
+
+/// OpenMP leaves the order of a reduction open, so its sums may be vectorised. No other may.
+void allowReordering(Value *variable) {
+  for (User *user : variable->users()) {
+    auto *store = dyn_cast<StoreInst>(user);
+    auto *update = store != nullptr ? dyn_cast<Instruction>(store->getValueOperand()) : nullptr;
+    if (update == nullptr || !isa<FPMathOperator>(update))
+      continue;
+    const auto isOldValue = [&](unsigned operand) {
+      const auto *load = dyn_cast<LoadInst>(update->getOperand(operand));
+      return load != nullptr && load->getPointerOperand() == variable;
+    };
+    const auto *intrinsic = dyn_cast<IntrinsicInst>(update);
+    if (intrinsic != nullptr
+            ? intrinsic->getIntrinsicID() == Intrinsic::fmuladd && isOldValue(2)
+            : isa<BinaryOperator>(update) && update->getOpcode() != Instruction::FDiv &&
+                  (isOldValue(0) || isOldValue(1)))
+      update->setHasAllowReassoc(true);
+  }
+}
+
+void lower(CallInst *call, unsigned listIndex, StringRef entry, ArrayRef<Action> actions) {
+  Value *list = call->getArgOperand(listIndex);
+  const Record record = readRecord(*cast<Function>(call->getArgOperand(listIndex + 1)));
+  for (Value *variable : storedElements(call, list))
+    allowReordering(variable);
+  IRBuilder<> builder(call);
+  SmallVector<Value *> arguments{list, builder.getInt64(record.bytes)};
+  for (const Action action : actions)
+    arguments.push_back(createCallback(*call->getModule(), record, action));
+  replaceInstruction(call, emitCall(builder, entry, call->getType(), arguments));
+}
+
+} // namespace
+
+void lowerReductions(Program &program) {
+  Module &module = *program.module;
+  for (CallInst *call : callsTo(module, "__kmpc_nvptx_parallel_reduce_nowait_v2"))
+    lower(call, 2, "__omp_spirv_reduce_team", {Action::Save, Action::Fold});
+  for (CallInst *call : callsTo(module, "__kmpc_nvptx_teams_reduce_nowait_v2"))
+    lower(call, 4, "__omp_spirv_reduce_teams", {Action::Save, Action::Load, Action::Fold});
+  for (CallInst *call : callsTo(module, "__kmpc_reduction_get_fixed_buffer"))
+    replaceInstruction(call, Constant::getNullValue(call->getType()));
+}
+
+} // namespace ompspirv

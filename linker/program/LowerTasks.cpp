@@ -1,0 +1,67 @@
+// A task runs at once, so its block can be a local of the creator and its entry a direct call.
+#include "program/Program.h"
+
+#include <llvm/Support/KnownBits.h>
+
+namespace ompspirv {
+namespace {
+
+constexpr unsigned tiedBit = 0;
+constexpr Align blockAlignment = Align::Constant<scratchAlignment>();
+
+bool isUntied(Value *flags, const DataLayout &layout) {
+  return !computeKnownBits(flags, layout).One[tiedBit];
+}
+
+void lowerTask(CallInst *allocation) {
+  Function &function = *allocation->getFunction();
+  Value *flags = allocation->getArgOperand(2);
+  const uint64_t taskBytes = constantArgument(allocation, 3);
+  Value *entry = allocation->getArgOperand(5);
+  Value *task = createLocal(function, taskBytes, blockAlignment);
+  Value *saved = createLocal(function, savedStateBytes, Align(8));
+
+  IRBuilder<> builder(allocation);
+  Type *nothing = builder.getVoidTy();
+  Value *untied = builder.getInt1(isUntied(flags, function.getDataLayout()));
+  emitCall(builder, "__omp_spirv_init_task", nothing,
+           {task, createLocal(function, constantArgument(allocation, 4), Align(8))});
+  for (User *user : SetVector<User *>(from_range, allocation->users())) {
+    auto *call = dyn_cast<CallInst>(user);
+    const StringRef name = calleeName(user);
+    if (call != nullptr)
+      builder.SetInsertPoint(call);
+    if (name == "__kmpc_omp_task" || name == "__kmpc_omp_task_with_deps") {
+      emitCall(builder, "__omp_spirv_run_task", nothing, {flags, task, entry, untied});
+    } else if (name == "__kmpc_omp_task_begin_if0") {
+      emitCall(builder, "__omp_spirv_begin_task", nothing, {saved, flags});
+    } else if (name == "__kmpc_omp_task_complete_if0") {
+      emitCall(builder, "__omp_spirv_end_task", nothing, {saved, flags, task, entry, untied});
+    } else if (name.starts_with("__kmpc_taskloop")) {
+      Value *isStrict = name.ends_with("_5") ? call->getArgOperand(10) : builder.getInt32(0);
+      emitCall(builder, "__omp_spirv_run_taskloop", nothing,
+               {flags, task, entry, createLocal(function, taskBytes, blockAlignment),
+                builder.getInt64(taskBytes), call->getArgOperand(8), call->getArgOperand(9),
+                isStrict, call->getArgOperand(call->arg_size() - 1)});
+    } else {
+      continue;
+    }
+    replaceInstruction(call, builder.getInt32(0));
+  }
+  replaceInstruction(allocation, task);
+}
+
+} // namespace
+
+void lowerTasks(Program &program) {
+  for (CallInst *allocation : callsTo(*program.module, "__kmpc_omp_task_alloc"))
+    lowerTask(allocation);
+  // What is left is an untied task queueing its own next part.
+  for (CallInst *call : callsTo(*program.module, "__kmpc_omp_task")) {
+    IRBuilder<> builder(call);
+    emitCall(builder, "__omp_spirv_continue_task", builder.getVoidTy());
+    replaceInstruction(call, builder.getInt32(0));
+  }
+}
+
+} // namespace ompspirv

@@ -1,0 +1,79 @@
+// The passes over the whole program. Pipeline.cpp gives their order, and each file its reason.
+#pragma once
+
+#include "omp-spirv/Image.h"
+#include "support/Calls.h"
+
+#include <llvm/ADT/StringMap.h>
+
+namespace ompspirv {
+
+struct KernelSource {
+  Kernel description; ///< Without variants.
+  Function *entry = nullptr;
+  /// A constant thread_limit or num_threads clause; 0 if the clause is not constant.
+  uint32_t threadBound = 0;
+
+  bool isSpmd = false; ///< Clang found no serial code of the user's.
+  bool freeGeometry = false;
+};
+
+struct Program {
+  std::unique_ptr<Module> module;
+  std::string runtimePath;
+  std::vector<KernelSource> kernels;
+  SetVector<GlobalVariable *> exported;
+
+  Globals globals; ///< Without its `initial` blob.
+  std::string initialGlobals;
+  StringMap<uint64_t> globalOffsets;
+};
+
+/// What clang writes as a kernel's bound when it has no clause.
+inline constexpr uint32_t defaultThreadBound = 256;
+
+void recordOrigins(Program &program);
+void repairClangOutput(Program &program);
+void describeKernels(Program &program);
+void lowerSharedLocals(Program &program);
+void lowerLoops(Program &program);
+void findAnonymousRegions(Program &program);
+void lowerReductions(Program &program);
+void lowerTasks(Program &program);
+void lowerParallel(Program &program);
+void lowerVariadics(Program &program);
+void lowerConstructors(Program &program);
+void callRuntimeForIntrinsics(Program &program);
+void linkRuntime(Program &program);
+void mapMaths(Program &program);
+void simplifyProgram(Program &program);
+void lowerIndirectCalls(Program &program);
+void layOutGlobals(Program &program);
+
+/// What `repairClangOutput` does that the runtime needs too.
+void normaliseFunction(Function &function);
+/// Demangles, and describes what clang outlined by where it came from.
+std::string readableName(StringRef symbol);
+/// Where an instruction stood in the user's source, if `recordOrigins` thought it worth noting.
+StringRef originOf(const Instruction &instruction);
+/// Whether it computes with a floating-point type that SPIR-V lacks; names the type if so.
+StringRef unsupportedArithmetic(const Instruction &instruction);
+
+/// Clang's call that starts a parallel region.
+struct ParallelCall {
+  static constexpr StringLiteral name = "__kmpc_parallel_60";
+  CallInst *call;
+
+  [[nodiscard]] Value *condition() const { return call->getArgOperand(2); }
+  [[nodiscard]] Value *threads() const { return call->getArgOperand(3); }
+  [[nodiscard]] Function *body() const { return cast<Function>(call->getArgOperand(5)); }
+  [[nodiscard]] SmallVector<Value *> arguments() const {
+    return storedElements(call, call->getArgOperand(7));
+  }
+  [[nodiscard]] Value *emitRequest(IRBuilderBase &builder) const {
+    return emitCall(builder, "__omp_spirv_requested_threads", builder.getInt32Ty(),
+                    {condition(), threads(), call->getArgOperand(9)});
+  }
+};
+
+} // namespace ompspirv

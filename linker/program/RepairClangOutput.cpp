@@ -1,0 +1,134 @@
+// Clang 22's IR for spirv64 cannot be optimised as it is: calls and callees disagree on the calling
+// convention, and pointers change address space by passing through memory. This also removes what
+// differs between -O levels. Address space 0 stays, and means "any memory" until the end.
+#include "program/Program.h"
+
+#include <llvm/IR/AttributeMask.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+namespace ompspirv {
+namespace {
+
+/// SPIR-V has no `byval`, so the callee makes the copy.
+void copyByValueParameters(Function &function) {
+  for (Argument &parameter : function.args()) {
+    if (parameter.hasByValAttr() && !function.isDeclaration()) {
+      AllocaInst *copy =
+          createLocal(function, parameter.getParamByValType(), parameter.getParamAlign());
+      parameter.replaceAllUsesWith(copy);
+      IRBuilder<>(copy->getNextNode())
+          .CreateMemCpy(copy, copy->getAlign(), &parameter, parameter.getParamAlign(),
+                        sizeOf(*copy));
+    }
+    if (parameter.hasByValAttr())
+      function.removeParamAttrs(
+          parameter.getArgNo(),
+          AttributeMask(function.getAttributes().getParamAttrs(parameter.getArgNo())));
+    parameter.removeAttr(Attribute::StructRet);
+  }
+}
+
+void repairStoredPointer(StoreInst &store) {
+  const auto *variable = dyn_cast<AllocaInst>(store.getPointerOperand());
+  if (variable != nullptr && variable->getAllocatedType()->isPointerTy() &&
+      store.getValueOperand()->getType()->isPointerTy())
+    store.setOperand(0, IRBuilder<>(&store).CreateAddrSpaceCast(store.getValueOperand(),
+                                                                variable->getAllocatedType()));
+}
+
+/// With -g, clang wraps each outlined function round a second one. Later passes match the plain
+/// form.
+void inlineDebugTwins(Module &module) {
+  for (Function &function : make_early_inc_range(module))
+    if (function.hasLocalLinkage() && function.getName().contains("_debug__") &&
+        function.hasOneUse() && callsTo(function).size() == 1) {
+      inlineCall(callsTo(function).front());
+      function.eraseFromParent();
+    }
+}
+
+/// Clang lets threads into a critical section one by one, in a loop over the whole group. The
+/// runtime's lock suffices, so the loop runs once.
+void dropCriticalTurns(Module &module) {
+  for (CallInst *sync : callsTo(module, "__kmpc_syncwarp"))
+    sync->eraseFromParent();
+  for (CallInst *mask : callsTo(module, "__kmpc_warp_active_thread_mask")) {
+    for (Instruction &next :
+         make_early_inc_range(make_range(mask->getIterator(), mask->getParent()->end())))
+      if (calleeName(&next).starts_with("__kmpc_get_hardware_"))
+        replaceInstruction(
+            &next,
+            ConstantInt::get(next.getType(), calleeName(&next).contains("num_threads") ? 1 : 0));
+    replaceInstruction(mask, ConstantInt::get(mask->getType(), 1));
+  }
+}
+
+} // namespace
+
+void normaliseFunction(Function &function) {
+  if (function.isIntrinsic())
+    return;
+  const bool isNoInline = function.hasFnAttribute(Attribute::NoInline) && !function.hasOptNone();
+  const bool isAlwaysInline = function.hasFnAttribute(Attribute::AlwaysInline);
+  const bool mustProgress = function.mustProgress();
+  function.setAttributes(function.getAttributes().removeFnAttributes(function.getContext()));
+  function.setCallingConv(CallingConv::SPIR_FUNC);
+  function.setPersonalityFn(nullptr);
+  setPrimitiveAttributes(function);
+  copyByValueParameters(function);
+  if (function.isDeclaration())
+    return;
+  // Any function may reach a barrier; LLVM takes this off again where none does.
+  function.setConvergent();
+  if (isNoInline || isAlwaysInline)
+    function.addFnAttr(isAlwaysInline ? Attribute::AlwaysInline : Attribute::NoInline);
+  if (mustProgress)
+    function.setMustProgress();
+
+  for (InvokeInst *invoke : instructionsOf<InvokeInst>(function))
+    changeToCall(invoke);
+  for (CallInst *call : instructionsOf<CallInst>(function)) {
+    if (isa<LifetimeIntrinsic>(call)) {
+      call->eraseFromParent();
+    } else if (!isa<IntrinsicInst>(call)) {
+      call->setCallingConv(CallingConv::SPIR_FUNC);
+      call->setAttributes({});
+      call->setTailCall(false);
+    }
+  }
+  EliminateUnreachableBlocks(function);
+}
+
+void repairClangOutput(Program &program) {
+  Module &module = *program.module;
+  removeFromUsedLists(module, [](Constant *) { return true; });
+  for (GlobalObject &global : module.global_objects()) {
+    global.setComdat(nullptr);
+    // No library holds the real definition.
+    if (global.hasAvailableExternallyLinkage())
+      global.setLinkage(GlobalValue::LinkOnceODRLinkage);
+    if (const auto *type = dyn_cast<StructType>(global.getValueType());
+        type != nullptr && type->hasName() && type->getName().starts_with("struct.ident_t"))
+      global.replaceAllUsesWith(Constant::getNullValue(global.getType()));
+  }
+  for (GlobalAlias &alias : make_early_inc_range(module.aliases())) {
+    alias.replaceAllUsesWith(alias.getAliasee());
+    alias.eraseFromParent();
+  }
+  for (Function &function : module) {
+    const bool isKernel = function.getCallingConv() == CallingConv::SPIR_KERNEL;
+    normaliseFunction(function);
+    if (isKernel && !function.isDeclaration())
+      program.kernels.push_back({.entry = &function});
+    for (Instruction &instruction : instructions(function)) {
+      if (auto *store = dyn_cast<StoreInst>(&instruction))
+        repairStoredPointer(*store);
+      if (instruction.isAtomic())
+        setAtomicSyncScopeID(&instruction, SyncScope::System);
+    }
+  }
+  inlineDebugTwins(module);
+  dropCriticalTurns(module);
+}
+
+} // namespace ompspirv

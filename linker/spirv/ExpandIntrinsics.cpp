@@ -1,0 +1,182 @@
+// Leaves no intrinsic to the back end, which needs extensions for some and has the wrong built-in
+// for others. Also expands the few instructions that SPIR-V lacks.
+#include "spirv/IntegerIntrinsics.h"
+#include "spirv/Legalise.h"
+#include "support/Builtins.h"
+
+#include <llvm/Analysis/InstSimplifyFolder.h>
+#include <llvm/Analysis/VectorUtils.h>
+
+namespace ompspirv {
+namespace {
+
+StringRef builtinFor(Intrinsic::ID id) {
+  switch (id) {
+  case Intrinsic::fmuladd:
+    return "fma";
+  case Intrinsic::minnum:
+  case Intrinsic::minimumnum:
+    return "fmin";
+  case Intrinsic::maxnum:
+  case Intrinsic::maximumnum:
+    return "fmax";
+  case Intrinsic::nearbyint:
+  case Intrinsic::roundeven:
+    return "rint";
+  case Intrinsic::powi:
+    return "pown";
+  default:
+    const StringRef name = Intrinsic::getBaseName(id).split('.').second;
+    return hasSameNamedIntrinsic(name) ? name : "";
+  }
+}
+
+Value *emitBits(IRBuilderBase &builder, Value *real) {
+  return builder.CreateBitCast(real, real->getType()->getWithNewType(builder.getIntNTy(
+                                         real->getType()->getScalarSizeInBits())));
+}
+
+/// Without the sign, the classes are consecutive ranges of bit patterns.
+Value *emitClassTest(IRBuilderBase &builder, Value *real, FPClassTest classes) {
+  const fltSemantics &format = real->getType()->getScalarType()->getFltSemantics();
+  const APInt infinity = APFloat::getInf(format).bitcastToAPInt();
+  const APInt sign = APInt::getSignMask(infinity.getBitWidth());
+  const std::array<std::pair<FPClassTest, APInt>, 6> ends{
+      {{fcZero, APInt(sign.getBitWidth(), 1)},
+       {fcSubnormal, APFloat::getSmallestNormalized(format).bitcastToAPInt()},
+       {fcNormal, infinity},
+       {fcInf, infinity + 1},
+       {fcSNan, APFloat::getQNaN(format).bitcastToAPInt()},
+       {fcQNan, sign}}};
+  Value *bits = emitBits(builder, real);
+  Value *size = builder.CreateAnd(bits, ~sign);
+  Value *result = Constant::getNullValue(CmpInst::makeCmpResultType(real->getType()));
+  APInt begin = APInt::getZero(sign.getBitWidth());
+  for (const auto &[kind, end] : ends) {
+    if (const FPClassTest wanted = classes & kind; wanted != fcNone) {
+      Value *matches =
+          builder.CreateICmpULT(builder.CreateSub(size, ConstantInt::get(size->getType(), begin)),
+                                ConstantInt::get(size->getType(), end - begin));
+      if (wanted != kind)
+        matches = builder.CreateAnd(matches, (wanted & fcNegative) != fcNone
+                                                 ? builder.CreateIsNeg(bits)
+                                                 : builder.CreateIsNotNeg(bits));
+      result = builder.CreateOr(matches, result);
+    }
+    begin = end;
+  }
+  return result;
+}
+
+/// Unlike fmin and fmax, these give NaN if either operand is one, and order the two zeros.
+Value *emitStrictExtreme(IRBuilderBase &builder, Value *a, Value *b, bool isMinimum) {
+  Value *isLess = builder.CreateFCmpOLT(a, b);
+  Value *isEqual = builder.CreateFCmpOEQ(a, b);
+  Value *isLower = builder.CreateOr(
+      isLess, builder.CreateAnd(isEqual, builder.CreateIsNeg(emitBits(builder, a))));
+  Value *extreme = builder.CreateSelect(isLower, isMinimum ? a : b, isMinimum ? b : a);
+  return builder.CreateSelect(builder.CreateFCmpUNO(a, b), ConstantFP::getQNaN(a->getType()),
+                              extreme);
+}
+
+Value *emitIntrinsic(IRBuilderBase &builder, IntrinsicInst &call) {
+  const Intrinsic::ID id = call.getIntrinsicID();
+  SmallVector<Value *> arguments(call.args());
+  if (const StringRef name = builtinFor(id); !name.empty()) {
+    if (const auto *vector = dyn_cast<VectorType>(call.getType());
+        vector != nullptr && !arguments.back()->getType()->isVectorTy())
+      arguments.back() = builder.CreateVectorSplat(vector->getElementCount(), arguments.back());
+    return emitBuiltin(builder, "ocl_" + name, call.getType(), arguments);
+  }
+  switch (id) {
+  case Intrinsic::lrint:
+  case Intrinsic::llrint:
+  case Intrinsic::lround:
+  case Intrinsic::llround: {
+    const bool toEven = id == Intrinsic::lrint || id == Intrinsic::llrint;
+    return builder.CreateFPToSI(
+        emitBuiltin(builder, toEven ? "ocl_rint" : "ocl_round", arguments[0]->getType(), arguments),
+        call.getType());
+  }
+  case Intrinsic::is_fpclass:
+    return emitClassTest(builder, arguments[0],
+                         static_cast<FPClassTest>(constantArgument(&call, 1)));
+  case Intrinsic::minimum:
+  case Intrinsic::maximum:
+    return emitStrictExtreme(builder, arguments[0], arguments[1], id == Intrinsic::minimum);
+  case Intrinsic::ptrmask: {
+    Value *address = builder.CreatePtrToInt(arguments[0], arguments[1]->getType());
+    return builder.CreatePtrAdd(
+        arguments[0], builder.CreateSub(builder.CreateAnd(address, arguments[1]), address));
+  }
+  case Intrinsic::annotation:
+  case Intrinsic::arithmetic_fence:
+  case Intrinsic::canonicalize:
+  case Intrinsic::expect:
+  case Intrinsic::launder_invariant_group:
+  case Intrinsic::ptr_annotation:
+  case Intrinsic::strip_invariant_group:
+    return arguments[0];
+  case Intrinsic::invariant_start:
+    return PoisonValue::get(call.getType());
+  default:
+    if (call.getType()->isVoidTy() &&
+        (call.isAssumeLikeIntrinsic() || id == Intrinsic::prefetch || id == Intrinsic::fake_use))
+      return nullptr;
+    if (Value *result = emitIntegerIntrinsic(builder, call))
+      return result;
+    throw Error("the built-in ", Intrinsic::getBaseName(id).str(),
+                " is not supported on the device");
+  }
+}
+
+unsigned lanesOf(const Type *type) {
+  const auto *vector = dyn_cast<FixedVectorType>(type);
+  return vector != nullptr ? vector->getNumElements() : 0;
+}
+
+/// A cast that regroups lanes goes through one integer that holds them all.
+Value *emitRegrouping(IRBuilderBase &builder, Value *from, Type *type) {
+  Type *whole = builder.getIntNTy(type->getPrimitiveSizeInBits());
+  Value *bits = lanesOf(from->getType()) == 0 ? builder.CreateBitCast(from, whole)
+                                              : Constant::getNullValue(whole);
+  for (unsigned lane = 0; lane < lanesOf(from->getType()); ++lane)
+    bits = builder.CreateOr(
+        bits, builder.CreateShl(coerce(builder, builder.CreateExtractElement(from, lane), whole),
+                                uint64_t{lane} * from->getType()->getScalarSizeInBits()));
+  Value *result = lanesOf(type) == 0 ? builder.CreateBitCast(bits, type) : PoisonValue::get(type);
+  for (unsigned lane = 0; lane < lanesOf(type); ++lane)
+    result = builder.CreateInsertElement(
+        result,
+        coerce(builder, builder.CreateLShr(bits, uint64_t{lane} * type->getScalarSizeInBits()),
+               type->getScalarType()),
+        lane);
+  return result;
+}
+
+} // namespace
+
+void expandIntrinsics(Unit &unit) {
+  IRBuilder<InstSimplifyFolder> builder(unit.module->getContext(),
+                                        InstSimplifyFolder(unit.module->getDataLayout()));
+  for (Instruction *instruction : instructionsOf<Instruction>(*unit.module)) {
+    builder.SetInsertPoint(instruction);
+    Type *type = instruction->getType();
+    if (auto *call = dyn_cast<IntrinsicInst>(instruction))
+      replaceInstruction(call, emitIntrinsic(builder, *call));
+    else if (instruction->getOpcode() == Instruction::FRem)
+      replaceInstruction(instruction,
+                         emitBuiltin(builder, "ocl_fmod", type,
+                                     {instruction->getOperand(0), instruction->getOperand(1)}));
+    else if (isa<BitCastInst>(instruction) &&
+             lanesOf(type) != lanesOf(instruction->getOperand(0)->getType()))
+      replaceInstruction(instruction, emitRegrouping(builder, instruction->getOperand(0), type));
+    else if (isa<ExtractElementInst>(instruction) && isa<ConstantInt>(instruction->getOperand(1)))
+      if (Value *lane =
+              findScalarElement(instruction->getOperand(0),
+                                cast<ConstantInt>(instruction->getOperand(1))->getZExtValue()))
+        replaceInstruction(instruction, lane);
+  }
+}
+
+} // namespace ompspirv

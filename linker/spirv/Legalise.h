@@ -1,0 +1,27 @@
+// The passes that cut a kernel down to the SPIR-V that every driver takes. Pipeline.cpp gives their
+// order, and each file its reason.
+#pragma once
+
+#include "kernel/Unit.h"
+
+namespace ompspirv {
+
+void expandWideOperations(Unit &unit);
+void expandAtomics(Unit &unit);
+void expandIntrinsics(Unit &unit);
+void splitAggregates(Unit &unit);
+void assignAddressSpaces(Unit &unit);
+void splitIntegers(Unit &unit);
+void callAtomicBuiltins(Unit &unit);
+void tidyForDrivers(Unit &unit);
+
+/// Whether the kernel has atomics that SPV_EXT_shader_atomic_float_add would speed up.
+bool addsFloatsAtomically(Unit &unit);
+
+/// An integer that SPIR-V lacks, or a floating-point type that can only be carried about.
+bool isOddType(const Type *type);
+
+/// Runs LLVM's back end and SPIRV-Tools' validator. Spoils the module.
+std::string emitSpirv(Module &module);
+
+} // namespace ompspirv

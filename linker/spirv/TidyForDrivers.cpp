@@ -1,0 +1,77 @@
+// Removes the last things that the back end or a driver stumbles over: `unreachable`, `freeze`,
+// loops with two entries, repeated phi predecessors, attributes and metadata.
+#include "spirv/Legalise.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+
+namespace ompspirv {
+namespace {
+
+void tidy(Instruction *instruction) {
+  IRBuilder<> builder(instruction);
+  auto *branch = dyn_cast<BranchInst>(instruction);
+  auto *choice = dyn_cast<SelectInst>(instruction);
+  if (isa<FreezeInst>(instruction)) {
+    Value *value = instruction->getOperand(0);
+    return replaceInstruction(
+        instruction, isa<UndefValue>(value) ? Constant::getNullValue(value->getType()) : value);
+  }
+  if (isa<UnreachableInst>(instruction)) {
+    emitZeroReturn(builder);
+    return replaceInstruction(instruction, nullptr);
+  }
+  if (branch != nullptr && branch->isConditional() &&
+      branch->getSuccessor(0) == branch->getSuccessor(1)) {
+    ConstantFoldTerminator(branch->getParent());
+    return;
+  }
+  // Before SPIR-V 1.4, a choice between vectors needs a vector of conditions.
+  if (choice != nullptr && choice->getType()->isVectorTy() &&
+      !choice->getCondition()->getType()->isVectorTy())
+    choice->setCondition(builder.CreateVectorSplat(
+        cast<VectorType>(choice->getType())->getElementCount(), choice->getCondition()));
+  instruction->dropUnknownNonDebugMetadata();
+  if (isa<FPMathOperator>(instruction))
+    instruction->copyFastMathFlags(FastMathFlags());
+  if (auto *call = dyn_cast<CallInst>(instruction))
+    call->setAttributes({});
+}
+
+void describeKernel(Unit &unit) {
+  LLVMContext &context = unit.module->getContext();
+  const auto numbers = [&context](ArrayRef<uint32_t> values) {
+    SmallVector<Metadata *> operands;
+    for (const uint32_t value : values)
+      operands.push_back(
+          ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), value)));
+    return MDNode::get(context, operands);
+  };
+  unit.entry->setCallingConv(CallingConv::SPIR_KERNEL);
+  unit.module->getOrInsertNamedMetadata("opencl.ocl.version")->addOperand(numbers({2, 0}));
+  // The translation to PTX makes this a bound, so that the registers last for such a group.
+  if (unit.isGpu())
+    unit.entry->setMetadata("work_group_size_hint", numbers({unit.variant.maxThreads, 1, 1}));
+}
+
+} // namespace
+
+void tidyForDrivers(Unit &unit) {
+  unit.run("function(instsimplify,adce,fix-irreducible),globaldce");
+  for (Instruction *instruction : instructionsOf<Instruction>(*unit.module))
+    tidy(instruction);
+  for (Function &function : *unit.module) {
+    function.setAttributes({});
+    if (function.isDeclaration())
+      continue;
+    // A driver could take a name such as `sqrt` for one of its own.
+    if (&function != unit.entry)
+      function.setName("fn." + function.getName().str());
+    // SPIR-V wants each block after its dominators.
+    removeUnreachableBlocks(function);
+    for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function))
+      block->moveBefore(function.end());
+  }
+  describeKernel(unit);
+}
+
+} // namespace ompspirv

@@ -1,0 +1,13 @@
+// Runs LLVM's passes with a cost model of the device, which LLVM's SPIR-V target does not have.
+#pragma once
+
+#include "omp-spirv/Image.h"
+#include "support/Llvm.h"
+
+namespace ompspirv {
+
+/// The pipeline is in the syntax of `opt -passes`. It may also name `simplify`, LLVM's -O2
+/// simplification of a function, and `promote-arguments`, argpromotion with a high limit.
+void runPasses(Module &module, StringRef pipeline, Shape shape = Shape::Gpu);
+
+} // namespace ompspirv
