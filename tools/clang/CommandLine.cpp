@@ -12,6 +12,8 @@ namespace {
 
 using Words = std::span<const std::string_view>;
 
+constexpr const char *emitBitcode = "-Xclang=-emit-llvm-bc";
+
 constexpr std::string_view plainTriple = "spirv64";
 constexpr auto tripleSpellings =
     std::to_array<std::string_view>({"spirv64", "spirv64-unknown", "spirv64-unknown-unknown",
@@ -121,8 +123,8 @@ std::optional<Arguments> offloadingArguments(const Arguments &given,
   Arguments arguments{concat("--config=", configurationFile), "--start-no-unused-arguments"};
   if (showsIntermediates)
     arguments.emplace_back("-foffload-lto");
-  else
-    arguments.insert(arguments.end(), {"-Xopenmp-target=spirv64", "-Xclang=-emit-llvm-bc"});
+  else if (std::ranges::count(given, emitBitcode) == 0) // The CMake package gives it too.
+    arguments.insert(arguments.end(), {"-Xopenmp-target=spirv64", emitBitcode});
   arguments.emplace_back("--end-no-unused-arguments");
   arguments.insert(arguments.end(), rewritten.begin(), rewritten.end());
   return arguments;
