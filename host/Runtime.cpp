@@ -1,6 +1,7 @@
 #include "host/Runtime.h"
 
 #include "common/Settings.h"
+#include "host/DriverExit.h"
 #include "host/Libomp.h"
 #include "host/Ompt.h"
 #include "host/Profile.h"
@@ -63,12 +64,14 @@ Runtime::Runtime() {
     return;
 
   becomeVisibleToLibomp();
+  const size_t programLibraries = countLoadedLibraries();
   plugin = loadPlugin();
   profile::start();
   if (profile::active)
     plugin.enable_profiling();
   int32_t count = 0;
   plugin.check(plugin.init_plugin(&count));
+  backdateExitHandlers(programLibraries);
   for (int32_t index = 0; index < count; ++index)
     devices.emplace_back(plugin, index, index);
   if (count == 0) {
