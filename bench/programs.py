@@ -30,6 +30,8 @@ class Builder:
         self.folder = folder
         self.aot = aot
         self.clang = [str(build / "bin/clang++"), "-std=c++20", "-O3", f"-I{SOURCE.parent}"]
+        # Clang warns when it cannot vectorise the unused host copy of a `simd` region.
+        self.clang.append("-Wno-pass-failed")
 
     def compile(self, output: str, command: list[str], sources: list[str]) -> float:
         """Returns the seconds that it took."""
