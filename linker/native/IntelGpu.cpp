@@ -11,7 +11,7 @@ std::optional<std::string> compileForIntelGpu(StringRef spirv, StringRef device)
     // The binary cannot know whether the program will map an array of over 4 GB.
     folder.run({"ocloc", "compile", "-spirv_input", "-file", folder.file("in.spv"), "-device",
                 device, "-options",
-                "-cl-fp32-correctly-rounded-divide-sqrt -cl-intel-greater-than-4GB-buffer-required",
+                "-cl-fp32-correctly-rounded-divide-sqrt -ze-opt-greater-than-4GB-buffer-required",
                 "-out_dir", folder.file(""), "-output", "out.bin", "-output_no_suffix"});
   } catch (const Error &error) {
     if (StringRef(error.what()).contains_insensitive("double type is not supported"))

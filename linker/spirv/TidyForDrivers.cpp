@@ -37,6 +37,24 @@ void tidy(Instruction *instruction) {
     call->setAttributes({});
 }
 
+/// A loop that had two entries now starts with a branch on which of them was meant. PoCL would
+/// thread that branch, get the two entries back, and recurse for ever on them. It leaves a
+/// comparison alone.
+void hideEntryFlags(Function &function) {
+  for (PHINode *flag : instructionsOf<PHINode>(function)) {
+    if (!flag->getType()->isIntegerTy(1) || none_of(flag->users(), IsaPred<BranchInst>))
+      continue;
+    IRBuilder<> builder(flag);
+    PHINode *number = builder.CreatePHI(builder.getInt32Ty(), flag->getNumIncomingValues());
+    for (const auto [value, block] : zip(flag->incoming_values(), flag->blocks())) {
+      builder.SetInsertPoint(block->getTerminator());
+      number->addIncoming(builder.CreateZExt(value, number->getType()), block);
+    }
+    builder.SetInsertPoint(flag->getParent()->getFirstInsertionPt());
+    replaceInstruction(flag, builder.CreateIsNotNull(number));
+  }
+}
+
 void describeKernel(Unit &unit) {
   LLVMContext &context = unit.module->getContext();
   const auto numbers = [&context](ArrayRef<uint32_t> values) {
@@ -51,6 +69,8 @@ void describeKernel(Unit &unit) {
   // The translation to PTX makes this a bound, so that the registers last for such a group.
   if (unit.isGpu())
     unit.entry->setMetadata("work_group_size_hint", numbers({unit.variant.maxThreads, 1, 1}));
+  else
+    unit.entry->setMetadata("reqd_work_group_size", numbers({1, 1, 1}));
 }
 
 } // namespace
@@ -66,6 +86,7 @@ void tidyForDrivers(Unit &unit) {
     // A driver could take a name such as `sqrt` for one of its own.
     if (&function != unit.entry)
       function.setName("fn." + function.getName().str());
+    hideEntryFlags(function);
     // SPIR-V wants each block after its dominators.
     removeUnreachableBlocks(function);
     for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function))

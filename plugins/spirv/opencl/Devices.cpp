@@ -158,6 +158,8 @@ private:
   }
 
   void chooseBuildOptions() {
+    // Intel's CPU runtime would use OpenCL 1.2's atomics, which take no generic pointer.
+    target.buildOptions = "-cl-std=CL3.0";
     if ((value<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) &
          CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0)
       target.buildOptions += " -cl-fp32-correctly-rounded-divide-sqrt";
