@@ -151,18 +151,35 @@ Device::Kernel Device::beginKernel(const void *region) {
   return kernel;
 }
 
-char *Device::allocate(uint64_t size, tgt_rtl_memory kind, uint8_t padding,
-                       const void *host) const {
+char *Device::allocate(uint64_t size, tgt_rtl_memory kind, uint8_t padding, const void *host) {
   void *block = nullptr;
   ompt::DataOperation operation(ompt::Operation::Allocate, host, ompt::hostDevice, nullptr, number,
                                 size);
   plugin.check(plugin.data_alloc(index, size + padding, kind, &block));
   char *storage = static_cast<char *>(block) + padding;
   operation.setDestination(storage);
+  if (kind != TGT_RTL_MEMORY_DEVICE) {
+    const std::scoped_lock lock(sharedBlocksMutex);
+    sharedBlocks.emplace(addressOf(storage + size), addressOf(storage));
+  }
   return storage;
 }
 
-void Device::release(void *storage, tgt_rtl_memory kind, uint8_t padding) const {
+bool Device::canReach(Address begin, uint64_t size) {
+  if (info.reaches_host_memory != 0)
+    return true;
+  const std::scoped_lock lock(sharedBlocksMutex);
+  const auto block = sharedBlocks.upper_bound(begin);
+  return block != sharedBlocks.end() && block->second <= begin && size <= block->first - begin;
+}
+
+void Device::release(void *storage, tgt_rtl_memory kind, uint8_t padding) {
+  if (kind != TGT_RTL_MEMORY_DEVICE) {
+    const std::scoped_lock lock(sharedBlocksMutex);
+    const auto block = sharedBlocks.upper_bound(addressOf(storage));
+    if (block != sharedBlocks.end() && block->second == addressOf(storage))
+      sharedBlocks.erase(block);
+  }
   const ompt::DataOperation operation(ompt::Operation::Delete, storage, number, nullptr,
                                       ompt::hostDevice, 0);
   plugin.check(plugin.data_delete(index, static_cast<char *>(storage) - padding, kind));

@@ -41,8 +41,10 @@ public:
 
   /// The storage starts `padding` bytes past a 64-byte boundary. `host` is for tools.
   char *allocate(uint64_t size, tgt_rtl_memory kind, uint8_t padding = 0,
-                 const void *host = nullptr) const;
-  void release(void *storage, tgt_rtl_memory kind, uint8_t padding = 0) const;
+                 const void *host = nullptr);
+  void release(void *storage, tgt_rtl_memory kind, uint8_t padding = 0);
+  /// Whether kernels can use this host memory where it lies.
+  bool canReach(Address begin, uint64_t size);
 
   const Plugin &plugin;
   const int32_t index;  ///< In the plugin.
@@ -62,6 +64,10 @@ private:
 
   std::mutex kernelsMutex;
   std::unordered_map<const void *, Kernel> kernels;
+
+  std::mutex sharedBlocksMutex;
+  /// The start of each block of host or shared memory, by its end.
+  std::map<Address, Address> sharedBlocks;
 };
 
 } // namespace ompspirv

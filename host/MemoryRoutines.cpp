@@ -114,7 +114,7 @@ OMP_SPIRV_EXPORT int omp_target_is_accessible(const void *host, size_t size, int
   const Target target = routineTarget(__func__, device);
   if (target.isStock())
     return OMP_SPIRV_STOCK(omp_target_is_accessible)(host, size, target.stockNumber);
-  return target.isHost() || target.device->info.reaches_host_memory != 0;
+  return target.isHost() || target.device->canReach(addressOf(host), size);
 }
 
 OMP_SPIRV_EXPORT int omp_target_associate_ptr(const void *host, const void *onDevice, size_t size,

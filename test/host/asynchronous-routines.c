@@ -14,6 +14,7 @@ int main(void) {
   int *factor = omp_alloc(sizeof(int), llvm_omp_target_shared_mem_alloc);
   int *result = omp_alloc(BYTES, llvm_omp_target_host_mem_alloc);
   CHECK(matrix && factor && result);
+  CHECK(omp_target_is_accessible(result + 1, BYTES - sizeof(int), device));
   *factor = 3;
 
   omp_depend_t order;
