@@ -41,6 +41,9 @@ inline constexpr Setting targetOffload{
     "always runs them on the host."};
 inline constexpr Setting defaultDevice{"OMP_DEFAULT_DEVICE", "NUMBER", "0",
                                        "The device of constructs without a `device` clause."};
+inline constexpr Setting deviceLevel{
+    "LIBOMPTARGET_DEVICES", "device|subdevice", "device",
+    "`subdevice` makes each tile of a Level Zero GPU a device of its own."};
 inline constexpr Setting shape{"LIBOMPTARGET_SPIRV_SHAPE", "cpu|gpu", "the device's own",
                                "Forces one of the two shapes in which every kernel is stored."};
 inline constexpr Setting cacheDirectory{"LIBOMPTARGET_SPIRV_CACHE_DIR", "PATH",
@@ -88,11 +91,11 @@ inline constexpr Setting icdFilenames{"OCL_ICD_FILENAMES", "TEXT", "none",
                                       "More OpenCL driver libraries, joined by colons."};
 
 inline constexpr std::array all{
-    &plugin,       &device,         &deviceType,  &targetOffload,    &defaultDevice,
-    &shape,        &cacheDirectory, &cacheSize,   &heapSize,         &stackSize,
-    &printfSize,   &poolThreshold,  &teams,       &teamsThreadLimit, &info,
-    &profile,      &pluginProfile,  &translator,  &libdevice,        &clang,
-    &dependencies, &icdVendors,     &icdFilenames};
+    &plugin,        &device,       &deviceType,     &deviceLevel, &targetOffload,
+    &defaultDevice, &shape,        &cacheDirectory, &cacheSize,   &heapSize,
+    &stackSize,     &printfSize,   &poolThreshold,  &teams,       &teamsThreadLimit,
+    &info,          &profile,      &pluginProfile,  &translator,  &libdevice,
+    &clang,         &dependencies, &icdVendors,     &icdFilenames};
 
 } // namespace settings
 } // namespace ompspirv

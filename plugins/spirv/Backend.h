@@ -107,9 +107,11 @@ public:
 
   /// The module has been validated and checked against `DeviceInfo::spirv`.
   [[nodiscard]] virtual std::unique_ptr<Program> build(std::span<const char> spirv) = 0;
-  /// Null if the code is for another device.
-  [[nodiscard]] virtual std::unique_ptr<Program> buildNative(const std::string &architecture,
-                                                             std::span<const char> code) = 0;
+  /// Whether code that --aot made for this architecture is worth trying.
+  [[nodiscard]] virtual bool mayRun(const std::string &architecture) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Program> buildNative(std::span<const char> code) {
+    return load(code);
+  }
   [[nodiscard]] virtual std::unique_ptr<Program> load(std::span<const char> binary) = 0;
 };
 
@@ -136,7 +138,8 @@ struct Driver {
 };
 
 std::vector<Driver> cudaDrivers();
-std::vector<Driver> levelZeroDrivers();
+std::vector<Driver> levelZeroDrivers(bool subDevices);
 std::vector<Driver> openClDrivers();
+Driver openClDriver(const std::string &library);
 
 } // namespace ompspirv

@@ -112,11 +112,15 @@ private:
 
 std::vector<Driver> installedDrivers(const Options &options) {
   std::vector<Driver> drivers;
-  const auto add = [&](std::string_view backend, std::vector<Driver> (&list)()) {
-    if (options.backend.empty() || options.backend == backend)
-      std::ranges::move(list(), std::back_inserter(drivers));
+  const auto allows = [&](const char *backend) {
+    return options.backend.empty() || options.backend == backend;
   };
-  add("opencl", openClDrivers);
+  if (allows("cuda"))
+    std::ranges::move(cudaDrivers(), std::back_inserter(drivers));
+  if (allows("level_zero"))
+    std::ranges::move(levelZeroDrivers(options.subDevices), std::back_inserter(drivers));
+  if (allows("opencl"))
+    std::ranges::move(openClDrivers(), std::back_inserter(drivers));
   return drivers;
 }
 

@@ -64,12 +64,25 @@ std::unique_ptr<Program> loadCached(Device &device, const std::string &key) {
 }
 
 std::unique_ptr<Program> buildAfresh(Device &device, const Image &image, const Variant &variant) {
-  for (const NativeCode &native : variant.native)
-    if (auto program = device.context->buildNative(native.architecture, image.read(native.code)))
-      return program;
+  std::string refusals;
+  for (const NativeCode &native : variant.native) {
+    if (!device.context->mayRun(native.architecture))
+      continue;
+    const std::span<const char> code = image.read(native.code);
+    try {
+      return device.context->buildNative(code);
+    } catch (const Error &error) {
+      refusals +=
+          concat("\nIts code for ", native.architecture, " was refused first: ", error.what());
+    }
+  }
   const std::span<const char> spirv = image.read(variant.spirv);
   validateModule(spirv);
-  return device.context->build(spirv);
+  try {
+    return device.context->build(spirv);
+  } catch (const Error &error) {
+    throw Error(error.what(), refusals);
+  }
 }
 
 } // namespace

@@ -38,6 +38,7 @@ Options Options::fromEnvironment() {
     options.backend = "level_zero";
   options.deviceText = settings::device.text().value_or("");
   options.deviceType = settings::deviceType.choice().value_or("");
+  options.subDevices = settings::deviceLevel.choice() == "subdevice";
   if (const std::optional<std::string> shape = settings::shape.choice())
     options.shape = *shape == "cpu" ? Shape::Cpu : Shape::Gpu;
 

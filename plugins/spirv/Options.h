@@ -16,6 +16,7 @@ struct Options {
   std::string backend;    ///< Empty for all.
   std::string deviceText; ///< Empty for all.
   std::string deviceType; ///< Empty for the default choice.
+  bool subDevices = false;
   std::optional<Shape> shape;
   std::string cacheDirectory; ///< Empty if there is nowhere to keep one.
   uint64_t cacheBytes = uint64_t{1} << 30;

@@ -23,8 +23,8 @@ bool Plugin::isForkedChild() { return forkedChild.load(std::memory_order_relaxed
 
 void Plugin::refuseForkedChild() {
   if (isForkedChild())
-    throw Error("this process was forked after its parent had started the device drivers, which "
-                "do not survive fork. Fork before the first use of a device, or exec in the child");
+    throw Error("this process was forked after its parent had started the device drivers, which do "
+                "not survive fork. Offload only in the parent, or exec in the child");
 }
 
 Plugin::Plugin() : options(Options::fromEnvironment()) {

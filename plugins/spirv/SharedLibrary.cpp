@@ -5,6 +5,8 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
+#include <filesystem>
+
 namespace ompspirv {
 
 SharedLibrary::SharedLibrary(std::string path, int extraFlags)
@@ -21,8 +23,16 @@ void *SharedLibrary::symbol(const char *name) const {
   return address;
 }
 
-bool hasGraphicsDeviceFile() {
-  return access("/dev/dri", F_OK) == 0 || access("/dev/dxg", F_OK) == 0;
+std::string fileContaining(const void *code) {
+  Dl_info library{};
+  std::error_code ignored;
+  return dladdr(code, &library) != 0 ? std::filesystem::absolute(library.dli_fname, ignored) : "";
+}
+
+void requireGraphicsDeviceFile() {
+  if (access("/dev/dri", F_OK) != 0 && access("/dev/dxg", F_OK) != 0)
+    throw Error("there is no /dev/dri, and so no Intel GPU. If the machine has one, load its "
+                "kernel driver or pass it into the container");
 }
 
 } // namespace ompspirv

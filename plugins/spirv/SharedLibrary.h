@@ -23,8 +23,11 @@ private:
   void *handle;
 };
 
-/// Whether the kernel offers a device file through which Intel's GPU drivers could work. Without
-/// one, loading them only costs time.
-bool hasGraphicsDeviceFile();
+/// The file from which the code at this address was loaded, as an absolute path.
+std::string fileContaining(const void *code);
+
+/// Throws `Error` unless there is a device file through which Intel's GPU drivers could work.
+/// Without one, loading them only costs time.
+void requireGraphicsDeviceFile();
 
 } // namespace ompspirv

@@ -140,16 +140,9 @@ std::unique_ptr<Program> OpenClContext::build(std::span<const char> spirv) {
   return std::make_unique<OpenClProgram>(target, program);
 }
 
-std::unique_ptr<Program> OpenClContext::buildNative(const std::string &architecture,
-                                                    std::span<const char> code) {
-  if (!target.isIntelGpu || architecture.starts_with("sm_"))
-    return nullptr;
+bool OpenClContext::mayRun(const std::string &architecture) const {
   // Only the driver knows which of ocloc's names stand for this device.
-  try {
-    return load(code);
-  } catch (const Error &) {
-    return nullptr;
-  }
+  return target.isIntelGpu && !architecture.starts_with("sm_");
 }
 
 std::unique_ptr<Program> OpenClContext::load(std::span<const char> binary) {

@@ -89,7 +89,9 @@ Findings loadDriver(const std::string &library) {
   return findings;
 }
 
-Driver describe(const std::string &library) {
+} // namespace
+
+Driver openClDriver(const std::string &library) {
   Driver driver{.label = "OpenCL driver " + library, .load = [=] { return loadDriver(library); }};
   const std::string file = fs::path(library).filename();
   if (file.starts_with("libpocl")) {
@@ -106,11 +108,10 @@ Driver describe(const std::string &library) {
     driver.platform = "Intel(R) OpenCL";
   } else if (file.starts_with("libigdrcl")) {
     driver.devices = Driver::Devices::Gpus;
-    if (!hasGraphicsDeviceFile())
-      driver.load = []() -> Findings {
-        throw Error("there is no /dev/dri, and so no Intel GPU. If the machine has one, load its "
-                    "kernel driver or pass it into the container");
-      };
+    driver.load = [=] {
+      requireGraphicsDeviceFile();
+      return loadDriver(library);
+    };
   } else if (file.starts_with("libnvidia-opencl")) {
     driver.devices = Driver::Devices::Gpus;
     driver.load = []() -> Findings {
@@ -120,14 +121,12 @@ Driver describe(const std::string &library) {
   return driver;
 }
 
-} // namespace
-
 std::vector<Driver> openClDrivers() {
   std::vector<Driver> drivers;
   std::set<std::string> seen;
   for (const std::string &library : installedLibraries())
     if (seen.insert(library).second)
-      drivers.push_back(describe(library));
+      drivers.push_back(openClDriver(library));
   if (drivers.empty())
     drivers.push_back({.label = "OpenCL", .load = []() -> Findings {
                          throw Error("no driver is installed. Install PoCL with scripts/setup, or "

@@ -1,0 +1,11 @@
+#include "cuda/Devices.h"
+
+namespace ompspirv {
+
+std::vector<Driver> cudaDrivers() {
+  return {{.label = "CUDA", .devices = Driver::Devices::Gpus, .load = [] {
+             return cuda::findDevices(cuda::Api::load());
+           }}};
+}
+
+} // namespace ompspirv
