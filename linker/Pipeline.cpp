@@ -104,6 +104,7 @@ Variant emitVariant(Unit &unit, bool isFallback, const LinkOptions &options, Ima
                      StringRef(unit.source.description.name).take_front(200).str(), '.',
                      nameOf(variant.shape).str(), isFallback ? ".fallback" : "", ".spv"),
               spirv);
+  validateSpirv(spirv);
   for (const std::string &architecture : options.architectures) {
     const bool isNvidia = architecture.starts_with("sm_");
     // Every NVIDIA card adds floats atomically, and no Intel compiler is sure to.

@@ -1,11 +1,10 @@
-// Workers are processes because LLVM's SPIR-V back end keeps global state. Each inherits the
+// Workers are processes, because an LLVM context takes one thread at a time. Each inherits the
 // program and hands back a partial image.
 #include "Workers.h"
 
-#include "support/Files.h"
+#include "support/ChildTask.h"
 
-#include <sys/wait.h>
-#include <unistd.h>
+#include <deque>
 
 namespace ompspirv {
 namespace {
@@ -32,40 +31,15 @@ std::string runJobs(const Program &program, const LinkOptions &options, size_t w
   return image.finish(manifest);
 }
 
-/// Each result is an image, or else the text of an error.
 std::vector<std::string> runWorkers(const Program &program, const LinkOptions &options,
                                     size_t workers) {
-  const TemporaryFolder folder;
-  std::vector<pid_t> children;
-  for (size_t worker = 0; worker < workers; ++worker) {
-    children.push_back(fork());
-    if (children.back() != 0)
-      continue;
-    try {
-      std::string result;
-      try {
-        result = runJobs(program, options, worker, workers);
-      } catch (const Error &error) {
-        result = error.what();
-      }
-      writeFile(folder.file(Twine(worker)), result);
-    } catch (const std::exception &error) {
-      errs() << "omp-spirv: error: " << error.what() << '\n';
-      _exit(1);
-    }
-    _exit(0);
-  }
-  bool allFinished = true;
-  for (const pid_t child : children) {
-    int status = 1;
-    allFinished &= child > 0 && waitpid(child, &status, 0) == child && status == 0;
-  }
-  if (!allFinished)
-    throw Error("a process that was compiling kernels did not finish");
+  std::deque<ChildTask> tasks;
+  for (size_t worker = 0; worker < workers; ++worker)
+    tasks.emplace_back([&] { return runJobs(program, options, worker, workers); });
   std::vector<std::string> results;
   results.reserve(workers);
-  for (size_t worker = 0; worker < workers; ++worker)
-    results.push_back(readFile(folder.file(Twine(worker))));
+  for (ChildTask &task : tasks)
+    results.push_back(task.result());
   return results;
 }
 
@@ -80,12 +54,7 @@ std::string buildImage(const Program &program, const LinkOptions &options, size_
   ImageWriter image;
   Manifest manifest{.producer = "omp-spirv " OMP_SPIRV_VERSION, .globals = program.globals};
   manifest.globals.initial = image.add(program.initialGlobals);
-  std::vector<Image> parts;
-  for (const std::string &result : results) {
-    if (!Image::hasMagic(result))
-      throw Error(result);
-    parts.emplace_back(result);
-  }
+  const std::vector<Image> parts(results.begin(), results.end());
   for (size_t job = 0; job < program.kernels.size() * shapes.size(); ++job) {
     if (job % shapes.size() == 0)
       manifest.kernels.push_back(program.kernels[job / shapes.size()].description);

@@ -1,4 +1,5 @@
 #include "spirv/Legalise.h"
+#include "support/ChildTask.h"
 #include "support/CodeGenerator.h"
 
 #include <llvm/Support/CommandLine.h>
@@ -21,7 +22,9 @@ void startBackEnd() {
       0, "spirv-ext", "+SPV_EXT_shader_atomic_float_add,+SPV_KHR_no_integer_wrap_decoration");
 }
 
-void validate(const std::string &bytes) {
+} // namespace
+
+void validateSpirv(const std::string &bytes) {
   std::vector<uint32_t> words(bytes.size() / sizeof(uint32_t));
   std::memcpy(words.data(), bytes.data(), bytes.size());
   spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_2);
@@ -34,17 +37,15 @@ void validate(const std::string &bytes) {
     throw Error("internal error: the SPIR-V is not valid: ", complaint);
 }
 
-} // namespace
-
 std::string emitSpirv(Module &module) {
   static std::once_flag started;
   std::call_once(started, startBackEnd);
-  // A machine remembers the last module's types, so each module gets a new one.
-  const auto machine = createMachine(Triple("spirv64v1.2"), "", CodeGenOptLevel::None);
+  static const auto machine = createMachine(Triple("spirv64v1.2"), "", CodeGenOptLevel::None);
   module.setTargetTriple(machine->getTargetTriple());
-  std::string bytes = generateCode(*machine, module, CodeGenFileType::ObjectFile);
-  validate(bytes);
-  return bytes;
+  // The back end keeps label ids in a static, so a second module in one process can get stale ones.
+  return ChildTask(
+             [&module] { return generateCode(*machine, module, CodeGenFileType::ObjectFile); })
+      .result();
 }
 
 } // namespace ompspirv

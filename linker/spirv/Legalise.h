@@ -21,7 +21,7 @@ bool addsFloatsAtomically(Unit &unit);
 /// An integer that SPIR-V lacks, or a floating-point type that can only be carried about.
 bool isOddType(const Type *type);
 
-/// Runs LLVM's back end and SPIRV-Tools' validator. Spoils the module.
 std::string emitSpirv(Module &module);
+void validateSpirv(const std::string &bytes);
 
 } // namespace ompspirv
