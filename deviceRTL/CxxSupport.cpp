@@ -94,3 +94,11 @@ void throwOutOfRange(const char *format, const uint64_t *arguments) { failWith(f
 }
 
 } // namespace std
+
+// libstdc++ defines complex<float>(const complex<double> &) outside its class, and clang leaves
+// such a constructor out of device code.
+void narrowComplex(float *to, const double *from) __asm__("_ZNSt7complexIfEC2ERKS_IdE");
+void narrowComplex(float *to, const double *from) {
+  to[0] = static_cast<float>(from[0]);
+  to[1] = static_cast<float>(from[1]);
+}

@@ -2,6 +2,7 @@
 #include "kernel/Unit.h"
 #include "support/Builtins.h"
 
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InlineAsm.h>
 
 namespace ompspirv {
@@ -12,7 +13,12 @@ std::string describeUndefined(StringRef symbol) {
     return "detached tasks are not supported on the device";
   if (symbol.starts_with("ompx_shfl") || symbol == "ompx_ballot_sync")
     return concat(symbol.str(), " needs warps, which the device runtime does not have");
-  return "undefined device symbol " + readableName(symbol);
+  ItaniumPartialDemangler parts;
+  const std::string mangled = symbol.str();
+  const bool isStructor = !parts.partialDemangle(mangled.c_str()) && parts.isCtorOrDtor();
+  return concat("undefined device symbol ", readableName(symbol),
+                isStructor ? " (one that is defined outside its class needs `declare target`)"
+                           : "");
 }
 
 std::string findProblem(const Unit &unit, const Value *operand) {

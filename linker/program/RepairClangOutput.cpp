@@ -9,6 +9,8 @@
 namespace ompspirv {
 namespace {
 
+bool isDestructor(StringRef symbol) { return symbol.ends_with("D1Ev") || symbol.ends_with("D2Ev"); }
+
 /// SPIR-V has no `byval`, so the callee makes the copy.
 void copyByValueParameters(Function &function) {
   for (Argument &parameter : function.args()) {
@@ -36,12 +38,47 @@ void repairStoredPointer(StoreInst &store) {
                                                                 variable->getAllocatedType()));
 }
 
+/// For `r = x == e` in an atomic compare, clang widens true to -1 if `r` is signed.
+void repairComparisonResult(Instruction &widening) {
+  const auto *outcome =
+      isa<SExtInst>(widening) ? dyn_cast<ExtractValueInst>(widening.getOperand(0)) : nullptr;
+  if (outcome != nullptr && outcome->getType()->isIntegerTy(1) &&
+      isa<AtomicCmpXchgInst>(outcome->getAggregateOperand()))
+    replaceInstruction(
+        &widening, IRBuilder<>(&widening).CreateZExt(widening.getOperand(0), widening.getType()));
+}
+
+/// A barrier is a cancellation point, but not in clang's device code. Without the cleanups that
+/// clang left out, a thread can leave only a region that destroys nothing.
+void cancelAtBarriers(Module &module) {
+  constexpr uint64_t parallelConstruct = 1;
+  FunctionSet regions;
+  for (CallInst *cancel : callsTo(module, "__kmpc_cancel"))
+    if (constantArgument(cancel, 2) == parallelConstruct)
+      regions.insert(cancel->getFunction());
+  for (Function *region : regions) {
+    if (any_of(instructions(*region),
+               [](const Instruction &each) { return isDestructor(calleeName(&each)); }))
+      continue;
+    for (CallInst *barrier : callsIn(*region, "__kmpc_barrier")) {
+      IRBuilder<> builder(barrier);
+      Value *isCancelled = emitCall(builder, "__kmpc_cancel_barrier", builder.getInt32Ty(),
+                                    SmallVector<Value *>(barrier->args()));
+      ReplaceInstWithInst(SplitBlockAndInsertIfThen(builder.CreateIsNotNull(isCancelled), barrier,
+                                                    /*Unreachable=*/true),
+                          ReturnInst::Create(module.getContext()));
+      barrier->eraseFromParent();
+    }
+  }
+}
+
 /// With -g, clang wraps each outlined function round a second one. Later passes match the plain
 /// form.
 void inlineDebugTwins(Module &module) {
   for (Function &function : make_early_inc_range(module))
-    if (function.hasLocalLinkage() && function.getName().contains("_debug__") &&
-        function.hasOneUse() && callsTo(function).size() == 1) {
+    if (function.hasLocalLinkage() &&
+        function.getName().rtrim(".0123456789").ends_with("_debug__") && function.hasOneUse() &&
+        callsTo(function).size() == 1) {
       inlineCall(callsTo(function).front());
       function.eraseFromParent();
     }
@@ -120,15 +157,17 @@ void repairClangOutput(Program &program) {
     normaliseFunction(function);
     if (isKernel && !function.isDeclaration())
       program.kernels.push_back({.entry = &function});
-    for (Instruction &instruction : instructions(function)) {
+    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
       if (auto *store = dyn_cast<StoreInst>(&instruction))
         repairStoredPointer(*store);
       if (instruction.isAtomic())
         setAtomicSyncScopeID(&instruction, SyncScope::System);
+      repairComparisonResult(instruction);
     }
   }
   inlineDebugTwins(module);
   dropCriticalTurns(module);
+  cancelAtBarriers(module);
 }
 
 } // namespace ompspirv

@@ -17,7 +17,7 @@ Value *emitFieldAddress(IRBuilderBase &builder, Value *base, Type *type, const P
   return builder.CreateInBoundsPtrAdd(base, builder.getInt64(offset));
 }
 
-class Splitter {
+class AggregateSplitter {
 public:
   /// The scalar at `path` in an aggregate value.
   Value *field(Value *whole, const Path &path) {
@@ -93,7 +93,7 @@ private:
 } // namespace
 
 void splitAggregates(Unit &unit) {
-  Splitter splitter;
+  AggregateSplitter splitter;
   SmallVector<Instruction *> obsolete;
   SmallVector<std::pair<Instruction *, WeakTrackingVH>> scalars;
   for (Instruction *instruction : instructionsOf<Instruction>(*unit.module)) {

@@ -1,0 +1,33 @@
+// A region may use more variables than a driver takes arguments, and structs with a long double.
+// RUN: %offload-cc %s -o %t
+// RUN: %run %t
+#include "Inputs/expect.h"
+
+#define FOUR(F, name) F(name##a) F(name##b) F(name##c) F(name##d)
+#define SIXTEEN(F, name) FOUR(F, name##a) FOUR(F, name##b) FOUR(F, name##c) FOUR(F, name##d)
+#define SIXTY_FOUR(F, name)                                                                        \
+  SIXTEEN(F, name##a) SIXTEEN(F, name##b) SIXTEEN(F, name##c) SIXTEEN(F, name##d)
+#define ALL(F) SIXTY_FOUR(F, x) SIXTY_FOUR(F, y)
+#define DECLARE(name) int name = next++;
+#define COMPARE(name) matches += (name) == matches;
+
+struct Padded {
+  char before;
+  long double wide;
+  int after;
+};
+
+int main(void) {
+  int next = 0;
+  ALL(DECLARE)
+  struct Padded padded[2] = {{1, 2.5L, 3}, {4, 0.125L, 6}};
+#pragma omp target map(padded)
+  {
+    int matches = 0;
+    ALL(COMPARE)
+    EXPECT(matches == 128 && padded[1].before == 4 && padded[1].after == 6);
+    padded[0].after = 9;
+  }
+  VERIFY();
+  CHECK(padded[0].after == 9 && padded[1].wide == 0.125L);
+}
