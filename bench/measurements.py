@@ -230,7 +230,10 @@ def compile_times(bench: Bench) -> list[Row]:
     ):
         ours, twin = times[key]["spirv64"], times[key]["x86_64-pc-linux-gnu"]
         rows.append(Row(name, "s", ours, "x86_64 offload", twin, time_of(2, twin)))
-    return rows
+    # Linear growth keeps the time for each kernel level; a quarter is allowed for noise.
+    many, few = times["many"]["spirv64"] / kernels, times["few"]["spirv64"] / (kernels // 10)
+    name, twin_name = f"Build one kernel of {kernels}", f"one of {kernels // 10}"
+    return [*rows, Row(name, "ms", many, twin_name, few, time_of(1.25, few))]
 
 
 GROUPS: dict[str, Callable[[Bench], list[Row]]] = {

@@ -113,6 +113,7 @@ class Builder:
         if "scaling" in groups:
             self.offload("scaling", "offload/Scaling.cpp")
         record = {
+            "groups": groups,
             "kernels": kernels,
             "compiler": self.time_compiler(kernels) if "compile" in groups else None,
         }

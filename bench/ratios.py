@@ -23,6 +23,7 @@ import presentation
 import programs
 
 HERE = Path(__file__).resolve().parent
+FAILURES = (OSError, subprocess.SubprocessError, measurements.NoMeasurement)
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -34,7 +35,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--build", type=Path, default=HERE.parent / "build", help="omp-spirv's build folder")
     add("--folder", type=Path, help="where the programs go (default: BUILD/bench)")
     groups = list(measurements.GROUPS)
-    add("--only", nargs="+", choices=groups, default=groups, help="these groups of rows")
+    add("--only", nargs="+", choices=groups, help="these groups of rows (default: all there are)")
     add("--aot", metavar="ARCH", help="such as sm_90: build ahead of time, with the CUDA twins")
     add("--kernels", type=int, default=500, help="in the large program (default: 500)")
     add("--rounds", type=int, default=3, help="turns that each program gets (default: 3)")
@@ -51,14 +52,19 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    """A group that fails costs only its own rows."""
+    failures = []
     with tempfile.TemporaryDirectory() as scratch:
         bench = measurements.Bench(
             arguments.folder.resolve(), Path(scratch), arguments.rounds, arguments.quick
         )
         rows = []
-        for group in arguments.only:
+        for group in arguments.only or bench.record["groups"]:
             print(f"Measuring {group}", file=sys.stderr)
-            rows += measurements.GROUPS[group](bench)
+            try:
+                rows += measurements.GROUPS[group](bench)
+            except FAILURES as failure:
+                failures.append(f"no rows for {group}: {failure}")
     title = f"{bench.device['name']} ({bench.device['platform']})"
     print(presentation.table(title, rows))
     if arguments.json:
@@ -66,6 +72,8 @@ def run(arguments: argparse.Namespace) -> None:
         arguments.json.write_text(json.dumps(report, indent=2) + "\n")
     if arguments.plot:
         arguments.plot.write_text(presentation.plot(title, rows), encoding="utf-8")
+    if failures:
+        raise measurements.NoMeasurement("; ".join(failures))
 
 
 def main() -> None:
@@ -75,10 +83,10 @@ def main() -> None:
             builder = programs.Builder(
                 arguments.build.resolve(), arguments.folder.resolve(), arguments.aot
             )
-            builder.build(arguments.only, arguments.kernels)
+            builder.build(arguments.only or list(measurements.GROUPS), arguments.kernels)
         if arguments.step != "build":
             run(arguments)
-    except (OSError, subprocess.SubprocessError, measurements.NoMeasurement) as failure:
+    except FAILURES as failure:
         sys.exit(f"omp-spirv: {failure}")
 
 

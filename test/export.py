@@ -19,22 +19,22 @@ LLVM = Path("/usr/lib/llvm-22")
 sys.path.insert(0, str(LLVM / "utils/lit"))
 from lit.BooleanExpression import BooleanExpression  # noqa: E402
 
-BUILDS = re.compile(r"%offload-c|^(ar|mkdir|rm|split-file) ")
+BUILDS = re.compile(r"%offload-c|^(ar|clang|mkdir|rm|split-file) ")
 PROLOGUE = 'set -exo pipefail\ncd "$(dirname "$0")"\nhere=$PWD\n'
 RUNNER = """#!/bin/bash
 top=$(cd "$(dirname "$0")" && pwd)
 export PATH=$top/bin:$PATH LD_LIBRARY_PATH=$top/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 export OMP_TARGET_OFFLOAD=mandatory
-cd "$top/tests" && passed=0 failed=0
-for name in ${@:-*}; do
-  if log=$(bash "$name/run" 2>&1); then
-    passed=$((passed + 1))
-  else
-    failed=$((failed + 1))
-    printf 'FAIL: %s\\n%s\\n' "$name" "$(tail -n 15 <<<"$log")"
-  fi
+cd "$top/tests" && rm -f */passed
+names=(${@:-*})
+printf '%s\\n' "${names[@]}" | xargs -P 4 -I{} sh -c 'bash {}/run >{}/log 2>&1 && touch {}/passed'
+failed=0
+for name in "${names[@]}"; do
+  [ ! -e "$name/passed" ] || continue
+  failed=$((failed + 1))
+  echo "FAIL: $name" && tail -n 15 "$name/log"
 done
-echo "$passed passed, $failed failed"
+echo "$((${#names[@]} - failed)) passed, $failed failed"
 [ $failed = 0 ]
 """
 
@@ -59,7 +59,7 @@ def export(test, options):
     if "%run" not in text or not is_supported(text, features):
         return "not for this device"
     commands = [part for line in directives(text, "RUN") for part in line.split(" && ")]
-    if any(re.search(r"%(build|source|if|spirv|stock)|^for ", part) for part in commands):
+    if any(re.search(r"%(build|source|deps|if|spirv|stock|{)|^for ", part) for part in commands):
         return "needs the build"
 
     folder = options.folder / "tests" / f"{test.parent.name}-{test.stem}"
@@ -76,15 +76,15 @@ def export(test, options):
         "%offload-cc": f"{options.build}/bin/clang {flags}",
         "%offload-cxx": f"{options.build}/bin/clang++ {flags}",
         "%run": "timeout 120",
-        "%s": f"$here/{test.name}",
-        "%S": "$here",
         "%t": "$here/t",
         "%%": "%",
     }
 
     def script(builds):
         chosen = [c for c in commands if c.startswith("cd ") or bool(BUILDS.search(c)) == builds]
-        lines = re.sub("|".join(substitutions), lambda m: substitutions[m[0]], "\n".join(chosen))
+        home = str(test.parent) if builds else "$here"
+        words = {**substitutions, "%s": f"{home}/{test.name}", "%S": home}
+        lines = re.sub("|".join(words), lambda match: words[match[0]], "\n".join(chosen))
         return f"{PROLOGUE}{lines}\n"
 
     (folder / "run").write_text(script(builds=False))
@@ -105,6 +105,7 @@ def main():
     parser.add_argument("--build", type=Path, default=SOURCE.parent / "build")
     parser.add_argument("--aot", default="sm_90", help="the GPU's architecture (default: sm_90)")
     parser.add_argument("-O", dest="level", default="2", choices="0123")
+    parser.add_argument("-j", dest="jobs", type=int, default=os.cpu_count(), help="builds at once")
     options = parser.parse_intermixed_args()
     options.folder, options.build = options.folder.resolve(), options.build.resolve()
     options.driver = "cuda" if options.aot.startswith("sm_") else "intel-gpu"
@@ -115,7 +116,7 @@ def main():
     for path in options.tests or [SOURCE / "cases", SOURCE / "device"]:
         tests += sorted([*path.glob("*.c"), *path.glob("*.cpp")]) if path.is_dir() else [path]
     subprocess.run(
-        [SOURCE.parent / "scripts/bundle-runtime", options.folder, "FileCheck", "not"],
+        [SOURCE.parent / "scripts/bundle-runtime", options.folder, "FileCheck", "count", "not"],
         env={**os.environ, "OMP_SPIRV_BUILD": str(options.build)},
         check=True,
     )
@@ -123,7 +124,7 @@ def main():
     (options.folder / "run").chmod(0o755)
 
     failed = False
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(options.jobs) as pool:
         for test, outcome in zip(tests, pool.map(lambda t: export(t.resolve(), options), tests)):
             print(f"{test.name}: {outcome}", flush=True)
             failed |= outcome.startswith("FAILED")
