@@ -3,6 +3,7 @@
 #include "host/Report.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace ompspirv {
@@ -28,6 +29,13 @@ bool fits(const Item &item, const Mapping &mapping) {
   return item.size == 0 || item.has(maptype::implicit) || mapping.contains(item.begin, item.size) ||
          (item.role == Item::Role::Lookup &&
           item.has(maptype::kernelParameter | maptype::returnParameter));
+}
+
+/// Under unified shared memory. A member that had its own copy would be lost to a kernel that uses
+/// the host's struct.
+bool insistsOnCopy(const Item &item) {
+  return item.has(maptype::close) &&
+         (!item.has(maptype::memberOf) || item.has(maptype::pointerAndObject));
 }
 
 uint64_t &countFor(const Item &item) {
@@ -154,12 +162,10 @@ std::unique_lock<std::mutex> Construct::lockSettled() {
 }
 
 void Construct::enterItems() {
+  findOrCreateMappings();
   // Pointers come last, so that they find what this construct maps, whatever the clauses' order.
   for (Item &item : list.items)
-    if (item.role == Item::Role::Map && item.size != 0)
-      enterItem(item);
-  for (Item &item : list.items)
-    if (item.role == Item::Role::Lookup || (item.role == Item::Role::Map && item.size == 0))
+    if (usesTable(item) && item.mapping == nullptr)
       findExisting(item);
 
   for (size_t index = 0; index < list.items.size(); ++index) {
@@ -181,44 +187,62 @@ void Construct::enterItems() {
   inbound.plan();
 }
 
-void Construct::enterItem(Item &item) {
-  if (Mapping *mapping = table.find(item.begin, item.size)) {
-    if (!fits(item, *mapping))
-      throw Error(describe(item), " overlaps the mapping of ", describe(*mapping),
-                  " without lying inside it; map the whole of it first");
-    use(item, *mapping);
-    return;
+void Construct::findOrCreateMappings() {
+  std::pmr::vector<Item *> absent(&memory);
+  for (Item &item : list.items) {
+    if (item.role != Item::Role::Map || item.size == 0)
+      continue;
+    if (Mapping *mapping = table.find(item.begin, item.size)) {
+      useWhole(item, *mapping);
+    } else if (!device.sharesHostMemory || insistsOnCopy(item)) {
+      if (item.has(maptype::present))
+        refuseAbsent(item);
+      absent.push_back(&item);
+    }
   }
-  // A member that had its own copy would be lost to a kernel that uses the host's struct.
-  const bool wantsCopy = item.has(maptype::close) &&
-                         (!item.has(maptype::memberOf) || item.has(maptype::pointerAndObject));
-  if (device.sharesHostMemory && !wantsCopy)
-    return;
-  if (item.has(maptype::present))
-    refuseAbsent(item);
-  createMapping(item);
+  // Where pointers alias, one item may lie in another. The outer one is mapped, whichever the
+  // directive names first.
+  std::ranges::sort(absent, {},
+                    [](const Item *item) { return std::tuple(item->begin, ~item->size, item); });
+  Mapping *latest = nullptr;
+  for (Item *item : absent)
+    if (latest != nullptr && item->begin < latest->end)
+      useWhole(*item, *latest);
+    else
+      latest = &createMapping(*item);
 }
 
-void Construct::createMapping(Item &item) {
+void Construct::useWhole(Item &item, Mapping &mapping) {
+  // An implicit item makes do with the part that an earlier construct chose.
+  if (mapping.arriving ? !mapping.contains(item.begin, item.size) : !fits(item, mapping))
+    throw Error(describe(item), " overlaps the mapping of ", describe(mapping),
+                " without lying inside it; map the whole of it first");
+  use(item, mapping);
+}
+
+Mapping &Construct::createMapping(Item &item) {
   // The base, which may lie before the block, keeps at least its host alignment. Where malloc gave
   // it 16 bytes, it gets the block's 64, which wide loads need.
-  const auto padding = static_cast<uint8_t>((item.base % 16 + (item.begin - item.base)) % 64);
-  Address storage = 0;
+  const Device::Placement placement{
+      item.alignment(), item.alignment() > blockAlignment
+                            ? 0
+                            : (item.base % 16 + (item.begin - item.base)) % blockAlignment};
+  Device::Storage storage{};
   try {
-    storage = addressOf(
-        device.allocate(item.size, TGT_RTL_MEMORY_DEVICE, padding, pointerTo(item.begin)));
+    storage = device.allocate(item.size, TGT_RTL_MEMORY_DEVICE, placement, pointerTo(item.begin));
   } catch (const Error &error) {
     throw Error("cannot map ", describe(item), ": ", error.what());
   }
   Mapping &mapping = table.insert(item.base, item.begin, item.size);
-  mapping.device = storage;
-  mapping.padding = padding;
+  mapping.device = addressOf(storage.begin);
+  mapping.padding = storage.padding;
   mapping.name = item.name;
   mapping.arriving = hasArrivals = true;
   ++table.unsettled;
   use(item, mapping);
   if (wants(Info::Lifetime))
     inform(device.number, "mapping ", describe(mapping), " to ", hexadecimal(mapping.device));
+  return mapping;
 }
 
 void Construct::findExisting(Item &item) {
@@ -312,14 +336,14 @@ void Construct::finish(std::unique_lock<std::mutex> &lock) {
     stream.wait();
     lock.lock();
   }
-  std::pmr::vector<std::pair<Address, uint8_t>> blocks(&memory);
+  std::pmr::vector<Device::Storage> blocks(&memory);
   for (Item &item : list.items) {
     Mapping *mapping = std::exchange(item.mapping, nullptr);
     if (mapping == nullptr || --mapping->users != 0 || !mapping->leaving)
       continue;
     if (wants(Info::Lifetime))
       inform(device.number, "unmapping ", describe(*mapping));
-    blocks.emplace_back(mapping->device, mapping->padding);
+    blocks.push_back({pointerTo(mapping->device), mapping->padding});
     --table.unsettled;
     table.erase(*mapping);
   }
@@ -327,8 +351,8 @@ void Construct::finish(std::unique_lock<std::mutex> &lock) {
     table.print(device.number);
   lock.unlock();
   table.settled.notify_all();
-  for (const auto &[storage, padding] : blocks)
-    device.release(pointerTo(storage), TGT_RTL_MEMORY_DEVICE, padding);
+  for (const Device::Storage storage : blocks)
+    device.release(storage, TGT_RTL_MEMORY_DEVICE);
 }
 
 } // namespace ompspirv

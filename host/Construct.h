@@ -30,8 +30,9 @@ public:
 private:
   std::unique_lock<std::mutex> lockSettled();
   void enterItems();
-  void enterItem(Item &item);
-  void createMapping(Item &item);
+  void findOrCreateMappings();
+  void useWhole(Item &item, Mapping &mapping);
+  Mapping &createMapping(Item &item);
   void findExisting(Item &item);
   void use(Item &item, Mapping &mapping);
   bool countsFirst(const Item &item) const;

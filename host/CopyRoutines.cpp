@@ -97,6 +97,14 @@ private:
   std::vector<char> bounce;
 };
 
+/// False if the work is deferred and comes after the drivers' end; see `Runtime::abandon`.
+bool isInTime(bool deferred) {
+  if (!Runtime::get().isTooLate())
+    return true;
+  Runtime::abandon(deferred);
+  return false;
+}
+
 /// A box of elements within two arrays. A plain copy is one with no dimensions.
 struct Copy {
   struct Dimension {
@@ -113,13 +121,13 @@ struct Copy {
   uint64_t runBytes;
   std::vector<Dimension> dimensions; ///< Innermost first.
 
-  void run() const {
+  void run(bool deferred) const {
     const Target to = routineTarget(routine, destinationDevice);
     const Target from = routineTarget(routine, sourceDevice);
     uint64_t runs = 1;
     for (const Dimension &dimension : dimensions)
       runs *= dimension.count;
-    if (runs * runBytes == 0)
+    if (runs * runBytes == 0 || !isInTime(deferred))
       return;
 
     std::optional<ompt::DataOperation> event;
@@ -196,9 +204,9 @@ Copy boxCopy(const char *routine, void *destination, const void *source, const B
   return copy;
 }
 
-void fill(const char *routine, void *block, int value, size_t size, int device) {
+void fill(const char *routine, void *block, int value, size_t size, int device, bool deferred) {
   const Target target = routineTarget(routine, device);
-  if (size == 0 || block == nullptr)
+  if (size == 0 || block == nullptr || !isInTime(deferred))
     return;
   if (target.isHost()) {
     std::memset(block, value, size);
@@ -221,16 +229,17 @@ void defer(const char *routine, std::function<void()> work, int dependenceCount,
   const auto run = [](int32_t /*thread*/, LibompTask *task) {
     const std::unique_ptr<Job> job(*static_cast<Job **>(task->shareds));
     try {
-      if (!Runtime::get().isTooLate())
-        job->work();
+      job->work();
     } catch (const std::exception &error) {
       stop(concat(job->routine, ": ", error.what()));
     }
     return 0;
   };
   std::vector<LibompDependence> dependences;
-  for (const omp_depend_t object : std::span(dependenceObjects, std::max(dependenceCount, 0)))
-    dependences.push_back(*static_cast<const LibompDependence *>(object));
+  for (const omp_depend_t object : std::span(dependenceObjects, std::max(dependenceCount, 0))) {
+    const auto *first = static_cast<const LibompDependence *>(object);
+    dependences.insert(dependences.end(), first, first + first[-1].address);
+  }
 
   const int32_t thread = __kmpc_global_thread_num(nullptr);
   LibompTask *task = __kmpc_omp_target_task_alloc(nullptr, thread, 0, sizeof(LibompTask),
@@ -241,12 +250,12 @@ void defer(const char *routine, std::function<void()> work, int dependenceCount,
 }
 
 int runNow(const Copy &copy) {
-  copy.run();
+  copy.run(false);
   return routineSuccess;
 }
 
 int runLater(const Copy &copy, int dependenceCount, const omp_depend_t *dependences) {
-  defer(copy.routine, [copy] { copy.run(); }, dependenceCount, dependences);
+  defer(copy.routine, [copy] { copy.run(true); }, dependenceCount, dependences);
   return routineSuccess;
 }
 
@@ -311,7 +320,7 @@ omp_target_memcpy_rect_async(void *destination, const void *source, size_t eleme
 
 OMP_SPIRV_EXPORT void *omp_target_memset(void *block, int value, size_t size, int device) {
   const char *routine = __func__;
-  orStop([&] { fill(routine, block, value, size, device); });
+  orStop([&] { fill(routine, block, value, size, device, false); });
   return block;
 }
 
@@ -320,7 +329,8 @@ OMP_SPIRV_EXPORT void *omp_target_memset_async(void *block, int value, size_t si
   const char *routine = __func__;
   orStop([&] {
     defer(
-        routine, [=] { fill(routine, block, value, size, device); }, dependenceCount, dependences);
+        routine, [=] { fill(routine, block, value, size, device, true); }, dependenceCount,
+        dependences);
   });
   return block;
 }

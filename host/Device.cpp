@@ -1,5 +1,6 @@
 #include "host/Device.h"
 
+#include "host/ExitWatch.h"
 #include "host/Ompt.h"
 #include "host/Profile.h"
 #include "host/Report.h"
@@ -47,6 +48,7 @@ void Device::load(const Module &module, int32_t deviceCount) {
                   "with LIBOMPTARGET_SPIRV_DEVICE, or map the data and drop the requirement");
     sharesHostMemory = true;
   }
+  watchForExit(module.descriptor);
   const profile::HostSpan span("load image");
   tgt_rtl_image *handle = nullptr;
   plugin.check(plugin.load_binary(index, module.image.data(), module.image.size(), number,
@@ -151,18 +153,23 @@ Device::Kernel Device::beginKernel(const void *region) {
   return kernel;
 }
 
-char *Device::allocate(uint64_t size, tgt_rtl_memory kind, uint8_t padding, const void *host) {
+Device::Storage Device::allocate(uint64_t size, tgt_rtl_memory kind, Placement placement,
+                                 const void *host) {
   void *block = nullptr;
   ompt::DataOperation operation(ompt::Operation::Allocate, host, ompt::hostDevice, nullptr, number,
                                 size);
-  plugin.check(plugin.data_alloc(index, size + padding, kind, &block));
+  const uint64_t maxPadding =
+      placement.alignment - blockAlignment + (placement.offset % blockAlignment);
+  plugin.check(plugin.data_alloc(index, size + maxPadding, kind, &block));
+  const auto padding =
+      static_cast<uint16_t>((placement.offset - addressOf(block)) % placement.alignment);
   char *storage = static_cast<char *>(block) + padding;
   operation.setDestination(storage);
   if (kind != TGT_RTL_MEMORY_DEVICE) {
     const std::scoped_lock lock(sharedBlocksMutex);
     sharedBlocks.emplace(addressOf(storage + size), addressOf(storage));
   }
-  return storage;
+  return {storage, padding};
 }
 
 bool Device::canReach(Address begin, uint64_t size) {
@@ -173,16 +180,16 @@ bool Device::canReach(Address begin, uint64_t size) {
   return block != sharedBlocks.end() && block->second <= begin && size <= block->first - begin;
 }
 
-void Device::release(void *storage, tgt_rtl_memory kind, uint8_t padding) {
+void Device::release(Storage storage, tgt_rtl_memory kind) {
   if (kind != TGT_RTL_MEMORY_DEVICE) {
     const std::scoped_lock lock(sharedBlocksMutex);
-    const auto block = sharedBlocks.upper_bound(addressOf(storage));
-    if (block != sharedBlocks.end() && block->second == addressOf(storage))
+    const auto block = sharedBlocks.upper_bound(addressOf(storage.begin));
+    if (block != sharedBlocks.end() && block->second == addressOf(storage.begin))
       sharedBlocks.erase(block);
   }
-  const ompt::DataOperation operation(ompt::Operation::Delete, storage, number, nullptr,
+  const ompt::DataOperation operation(ompt::Operation::Delete, storage.begin, number, nullptr,
                                       ompt::hostDevice, 0);
-  plugin.check(plugin.data_delete(index, static_cast<char *>(storage) - padding, kind));
+  plugin.check(plugin.data_delete(index, storage.begin - storage.padding, kind));
 }
 
 } // namespace ompspirv

@@ -28,6 +28,17 @@ public:
     tgt_rtl_kernel *handle = nullptr;
   };
 
+  /// Storage is to start `offset` bytes past a multiple of `alignment`.
+  struct Placement {
+    uint64_t alignment;
+    uint64_t offset;
+  };
+
+  struct Storage {
+    char *begin;
+    uint16_t padding = 0; ///< Bytes of the plugin's block that precede it.
+  };
+
   Device(const Plugin &plugin, int32_t index, int32_t number);
 
   /// Loads the modules that were registered since the last call.
@@ -39,10 +50,10 @@ public:
   /// without an image if no loaded module has this region.
   Kernel beginKernel(const void *region);
 
-  /// The storage starts `padding` bytes past a 64-byte boundary. `host` is for tools.
-  char *allocate(uint64_t size, tgt_rtl_memory kind, uint8_t padding = 0,
-                 const void *host = nullptr);
-  void release(void *storage, tgt_rtl_memory kind, uint8_t padding = 0);
+  /// `host` is for tools.
+  Storage allocate(uint64_t size, tgt_rtl_memory kind, Placement placement = {blockAlignment, 0},
+                   const void *host = nullptr);
+  void release(Storage storage, tgt_rtl_memory kind);
   /// Whether kernels can use this host memory where it lies.
   bool canReach(Address begin, uint64_t size);
 

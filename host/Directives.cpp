@@ -58,9 +58,9 @@ bool runKernel(Device &device, const Ident *location, const void *region,
   if (runtime.isTooLate())
     return false;
   const Device::Kernel kernel = device.beginKernel(region);
-  if (kernel.image == nullptr && runtime.isLeftBehind())
+  if (kernel.image == nullptr && isLeftBehind())
     return false;
-  if (kernel.image == nullptr && runtime.isExiting())
+  if (kernel.image == nullptr && isExiting())
     throw Error("its image has been unloaded; offload from an atexit handler or a static "
                 "destructor, which run before that, rather than from a destructor function");
   if (kernel.image == nullptr)

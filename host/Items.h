@@ -3,6 +3,7 @@
 
 #include "host/MappingTable.h"
 
+#include <algorithm>
 #include <memory_resource>
 #include <vector>
 
@@ -30,6 +31,12 @@ struct Item {
   Mapping *mapping = nullptr;
 
   [[nodiscard]] bool has(uint64_t bits) const { return (type & bits) != 0; }
+  /// What its device copy must be aligned to. Clang does not pass its type's alignment, but that
+  /// divides both its address and its size.
+  [[nodiscard]] uint64_t alignment() const {
+    const uint64_t bits = begin | size;
+    return std::clamp(bits & -bits, blockAlignment, maxAlignment);
+  }
   /// Its base as a kernel sees it. Unmapped data keeps its host address.
   [[nodiscard]] Address deviceBase() const {
     return mapping != nullptr ? mapping->translate(base) : base;

@@ -16,7 +16,8 @@ struct LibompTask {
   std::array<void *, 2> reserved;
 };
 
-/// `kmp_depend_info_t`, to which an `omp_depend_t` points.
+/// `kmp_depend_info_t`. An `omp_depend_t` points to an array of them, whose length is the `address`
+/// of the one before.
 struct LibompDependence {
   intptr_t address;
   size_t size;

@@ -11,6 +11,10 @@
 
 namespace ompspirv {
 
+/// Of every block that the plugin gives.
+inline constexpr uint64_t blockAlignment = 64;
+inline constexpr uint64_t maxAlignment = 4096;
+
 /// A range of host memory that has a copy on a device.
 struct Mapping {
   enum class Kind : uint8_t {
@@ -34,8 +38,8 @@ struct Mapping {
   uint64_t holdCountedBy = 0;
   uint32_t users = 0; ///< List items of running constructs that point here.
 
+  uint16_t padding = 0; ///< Bytes of the device block that precede `device`.
   Kind kind = Kind::Counted;
-  uint8_t padding = 0;   ///< Bytes of the device block that precede `device`.
   bool arriving = false; ///< Its first copy-in may not have finished.
   bool leaving = false;  ///< Its counts are spent, and its last user will remove it.
 

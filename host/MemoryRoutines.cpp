@@ -19,7 +19,11 @@ void *allocate(const char *routine, size_t size, int device, tgt_rtl_memory kind
     if (target.isStock())
       return reinterpret_cast<Allocator>(stock::symbol(routine))(size, target.stockNumber);
     ompt::setCaller(caller);
-    return target.isHost() ? std::malloc(size) : target.device->allocate(size, kind);
+    if (target.isHost())
+      return std::malloc(size);
+    if (Runtime::get().isTooLate())
+      Runtime::abandon(false);
+    return target.device->allocate(size, kind).begin;
   });
 }
 
@@ -34,8 +38,9 @@ void release(const char *routine, void *block, int device, tgt_rtl_memory kind,
       reinterpret_cast<Deallocator>(stock::symbol(routine))(block, target.stockNumber);
     else if (target.isHost())
       std::free(block);
-    else
-      target.device->release(block, kind);
+    // The drivers may be gone, and the memory goes with the process anyway.
+    else if (!Runtime::get().hasEnded())
+      target.device->release({static_cast<char *>(block)}, kind);
   } catch (const std::exception &error) {
     stop(concat(routine, ": ", error.what()));
   }
@@ -73,7 +78,7 @@ OMP_SPIRV_EXPORT void *llvm_omp_target_lock_mem(void *host, size_t size, int dev
   return orFailWith<void *>(nullptr, __func__, [&] {
     if (target.isStock())
       return OMP_SPIRV_STOCK(llvm_omp_target_lock_mem)(host, size, target.stockNumber);
-    if (const Device *owner = target.device)
+    if (const Device *owner = target.device; owner != nullptr && !Runtime::get().hasEnded())
       owner->plugin.check(owner->plugin.data_lock(owner->index, host, size));
     return host;
   });
@@ -84,7 +89,7 @@ OMP_SPIRV_EXPORT void llvm_omp_target_unlock_mem(void *host, int device) {
   orStop([&] {
     if (target.isStock())
       OMP_SPIRV_STOCK(llvm_omp_target_unlock_mem)(host, target.stockNumber);
-    else if (const Device *owner = target.device)
+    else if (const Device *owner = target.device; owner != nullptr && !Runtime::get().hasEnded())
       owner->plugin.check(owner->plugin.data_unlock(owner->index, host));
   });
 }

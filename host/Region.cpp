@@ -1,8 +1,10 @@
 #include "host/Region.h"
 
 #include "host/Construct.h"
+#include "host/FaultNote.h"
 #include "host/Libomp.h"
 #include "host/Ompt.h"
+#include "host/Profile.h"
 #include "host/Report.h"
 
 #include <algorithm>
@@ -17,15 +19,19 @@ public:
   PrivateStorage(Device &device, Construct &construct)
       : device(device), slots(&construct.memory), pieces(&construct.memory) {
     uint64_t size = 0;
+    uint64_t alignment = 0;
     for (const Item &item : construct.items())
       if (item.role == Item::Role::Private) {
-        size += (item.begin - size) % alignment;
+        alignment = std::max(alignment, item.alignment());
+        size += (item.begin - size) % item.alignment();
         slots.push_back({&item, size});
         size += item.size;
       }
     if (size == 0)
       return;
-    block = addressOf(device.allocate(size, TGT_RTL_MEMORY_DEVICE));
+    const Device::Storage storage = device.allocate(size, TGT_RTL_MEMORY_DEVICE, {alignment, 0});
+    block = addressOf(storage.begin);
+    padding = storage.padding;
     for (const Slot &slot : slots)
       if (slot.item->has(maptype::to) && slot.item->size != 0)
         pieces.push_back({block + slot.offset, pointerTo(slot.item->begin), slot.item->size});
@@ -47,12 +53,10 @@ public:
 
   void release() const {
     if (block != 0)
-      device.release(pointerTo(block), TGT_RTL_MEMORY_DEVICE);
+      device.release({pointerTo(block), padding}, TGT_RTL_MEMORY_DEVICE);
   }
 
 private:
-  static constexpr uint64_t alignment = 64;
-
   struct Slot {
     const Item *item;
     uint64_t offset;
@@ -84,28 +88,9 @@ private:
   std::pmr::vector<Slot> slots;
   std::pmr::vector<Piece> pieces;
   Address block = 0;
+  uint16_t padding = 0;
   size_t handedOut = 0;
 };
-
-/// The usual cause of a fault on the device is a pointer that the program forgot to map.
-std::string describeUnmappedPointers(std::span<const Item> items) {
-  std::string names;
-  uint32_t position = 0;
-  for (const Item &item : items) {
-    if (!item.has(maptype::kernelParameter))
-      continue;
-    ++position;
-    if (item.role == Item::Role::Map && item.mapping == nullptr && item.begin != 0)
-      names +=
-          concat(names.empty() ? "" : ", ",
-                 describeName(item.name, concat("argument ", position, " (-g gives its name)")),
-                 " = ", hexadecimal(item.begin));
-  }
-  if (names.empty())
-    return names;
-  return concat("\nomp-spirv: note: the kernel got pointers to memory that is not mapped: ", names,
-                "; if it uses one, add a clause such as map(p[0:n])");
-}
 
 } // namespace
 
@@ -137,20 +122,22 @@ void runRegion(Device &device, const Device::Kernel &kernel, const KernelArgumen
   launch.device_number = device.number;
   launch.device_count = deviceCount;
   launch.cancellation = omp_get_cancellation();
-  {
-    const ompt::Submission submission(launch.teams[0]);
-    construct.stream.launch(kernel, launch);
-  }
-  if (wants(Info::Launches))
-    inform(device.number, "launching kernel ", describeKernel(kernel.name), " with ",
-           launch.granted_teams, " teams of ", launch.granted_threads, " threads on ",
-           device.info.name);
-
+  // While profiling, the launch itself waits for the kernel.
+  bool mayHaveRun = profile::active;
   try {
+    {
+      const ompt::Submission submission(launch.teams[0]);
+      construct.stream.launch(kernel, launch);
+    }
+    mayHaveRun = true;
+    if (wants(Info::Launches))
+      inform(device.number, "launching kernel ", describeKernel(kernel.name), " with ",
+             launch.granted_teams, " teams of ", launch.granted_threads, " threads on ",
+             device.info.name);
     construct.exitRegion();
   } catch (const Error &error) {
     throw Error(error.what(),
-                device.sharesHostMemory ? "" : describeUnmappedPointers(construct.items()));
+                mayHaveRun ? describeUnmappedPointers(device, construct.items()) : "");
   }
   privates.release();
 }

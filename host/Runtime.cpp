@@ -10,6 +10,7 @@
 
 #include <cstdlib>
 #include <pthread.h>
+#include <thread>
 
 namespace ompspirv {
 namespace {
@@ -110,6 +111,7 @@ void Runtime::unregisterModule(const BinaryDescriptor *descriptor) {
   if (!isExiting()) {
     for (Device &device : devices)
       device.unloadModule(module, std::chrono::steady_clock::time_point::max());
+    stopWatchingForExit(descriptor);
     return;
   }
 
@@ -129,7 +131,9 @@ void Runtime::unregisterModule(const BinaryDescriptor *descriptor) {
 void Runtime::abandon(bool nowait) {
   if (nowait)
     return;
+  targetsInUse -= targetsOfThisThread;
   std::this_thread::sleep_for(3 * exitPatience);
+  targetsInUse += targetsOfThisThread;
   throw Error("another thread has called exit; join this one before that");
 }
 
@@ -139,10 +143,6 @@ int32_t Runtime::deviceCount() const {
   if (const int32_t count = stock::deviceCountIfFirst())
     return count;
   return ownDeviceCount() + (hidesStock ? 0 : stock::deviceCount());
-}
-
-bool Runtime::isLeftBehind() const {
-  return isExiting() && exitingThread.load() != std::this_thread::get_id();
 }
 
 void Runtime::explainMissingDevices() {
@@ -179,15 +179,10 @@ Target Runtime::forRoutine(int64_t number) {
   if (number >= ownDeviceCount())
     return Target(static_cast<int32_t>(number) - ownDeviceCount());
 
-  std::call_once(firstUse, &Runtime::prepareFirstUse, this);
+  std::call_once(toolConnected, ompt::connect, [] { return get().deviceCount(); });
   Device &device = devices[number];
   device.loadModules(registry, count);
   return Target(device);
-}
-
-void Runtime::prepareFirstUse() {
-  ompt::connect([] { return get().deviceCount(); });
-  (void)std::atexit([] { get().exitingThread = std::this_thread::get_id(); });
 }
 
 void Runtime::printTables() {

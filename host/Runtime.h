@@ -1,11 +1,11 @@
 #pragma once
 
 #include "host/Device.h"
+#include "host/ExitWatch.h"
 #include "host/Plugin.h"
 #include "host/Registry.h"
 
 #include <deque>
-#include <thread>
 
 namespace ompspirv {
 
@@ -50,11 +50,9 @@ public:
   /// For an API routine, where -1 is the host.
   Target forRoutine(int64_t number);
 
-  [[nodiscard]] bool isExiting() const { return exitingThread.load() != std::thread::id(); }
-  /// True on threads that run on while another is in `exit`.
-  [[nodiscard]] bool isLeftBehind() const;
-  /// True on those threads once the last module is gone, and the drivers are about to follow.
-  [[nodiscard]] bool isTooLate() const { return ended && isLeftBehind(); }
+  /// True once `exit` has removed the last module, and the drivers are about to follow.
+  [[nodiscard]] bool hasEnded() const { return ended; }
+  [[nodiscard]] bool isTooLate() const { return hasEnded() && isLeftBehind(); }
   /// For work that such a thread can no longer do. Deferred work is dropped, since libomp waits for
   /// its helper threads at exit. Any other thread would go on to use results that do not exist, so
   /// it sleeps until the process is gone.
@@ -65,7 +63,6 @@ public:
 private:
   Runtime();
   void explainMissingDevices();
-  void prepareFirstUse();
 
   Plugin plugin{};
   Registry registry;
@@ -75,9 +72,8 @@ private:
   bool hidesStock = false;
   std::string whyNoDevices;
 
-  std::once_flag firstUse;
+  std::once_flag toolConnected;
   std::once_flag explained;
-  std::atomic<std::thread::id> exitingThread;
   std::atomic<bool> ended = false;
 };
 

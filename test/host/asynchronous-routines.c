@@ -18,7 +18,8 @@ int main(void) {
   *factor = 3;
 
   omp_depend_t order;
-#pragma omp depobj(order) depend(inout : row)
+  // Only the second of its dependences matters.
+#pragma omp depobj(order) depend(iterator(i = 0 : 2), inout : (i ? row : corner[0])[0])
 #pragma omp parallel num_threads(2)
 #pragma omp single
   {

@@ -1,9 +1,9 @@
 // A live mapping costs little memory, and does not slow a region that uses others.
 // REQUIRES: intel-cpu
 // RUN: %offload-cc %s -o %t && %run %t
+#include "Inputs/heap.h"
 #include "check.h"
 
-#include <malloc.h>
 #include <omp.h>
 
 enum { FEW = 1000, MANY = 1000000, USED = 100 };
@@ -40,9 +40,9 @@ int main(void) {
   mapCells(1, FEW + 1);
   const double amongFew = shortestRegion(handles);
 
-  const size_t before = mallinfo2().uordblks;
+  const size_t before = heapBytes();
   mapCells(FEW + 1, MANY + USED);
-  const size_t bytesEach = (mallinfo2().uordblks - before) / (MANY - FEW);
+  const size_t bytesEach = (heapBytes() - before) / (MANY - FEW);
   const double amongMany = shortestRegion(handles);
 
   printf("%zu bytes a mapping; %.1f us among few, %.1f us among many\n", bytesEach, amongFew * 1e6,

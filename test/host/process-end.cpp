@@ -1,7 +1,7 @@
 // Offloading at the edges of a process's life. With no caches, so that drivers compile there too.
 // RUN: %offload-cxx %s -o %t
 // RUN: %run env LIBOMPTARGET_SPIRV_CACHE_SIZE=0 POCL_KERNEL_CACHE=0 %t late | grep -x 'destructor 11'
-// RUN: %run %t busy
+// RUN: %run %t busy 2>&1 | count 0
 // RUN: %run %t fork 2>&1 | FileCheck %s
 // CHECK: a child of fork cannot offload
 // CHECK: parent 2
@@ -38,6 +38,14 @@ static void exitWithWorkInFlight() {
     for (int value = 0, expected = 1;; expected++) {
       addOne(value);
       CHECK(value == expected);
+    }
+  }).detach();
+  std::thread([] {
+    for (int value = 0, copy = 0;; value++) {
+      void *block = omp_target_alloc(sizeof value, 0);
+      CHECK(!omp_target_memcpy(block, &value, sizeof value, 0, 0, 0, -1));
+      CHECK(!omp_target_memcpy(&copy, block, sizeof value, 0, 0, -1, 0) && copy == value);
+      omp_target_free(block, 0);
     }
   }).detach();
   static long sums[32];

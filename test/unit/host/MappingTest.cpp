@@ -80,6 +80,33 @@ TEST_F(Mappings, KeepTheAlignmentOfTheirBase) {
   leave({whole(s.member, 0)});
 }
 
+TEST_F(Mappings, KeepAlignmentsAboveABlocks) {
+  struct alignas(1024) {
+    int value = 5;
+  } s;
+  const char small = 0;
+  program.run({whole(small, isPrivate | to), whole(s, isPrivate | to | parameter),
+               whole(s, tofrom | parameter)},
+              [](auto arguments) {
+                EXPECT_EQ((arguments[0] | arguments[1]) % 1024, 0U);
+                *as<int>(arguments[1]) += *as<int>(arguments[0]);
+              });
+  EXPECT_EQ(s.value, 10);
+}
+
+TEST_F(Mappings, TakeTheOuterOfTwoAliasesInEitherOrder) {
+  for (const uint64_t outerType : {tofrom, tofrom | implicit})
+    for (const int outer : {0, 1}) {
+      Ints a = counting();
+      Clauses clauses(2, section(a.data(), 2, 1, to | parameter));
+      clauses[outer] = whole(a, outerType | parameter);
+      program.run(clauses, [&](auto arguments) {
+        as<int>(arguments[outer])[9] += as<int>(arguments[1 - outer])[2];
+      });
+      EXPECT_EQ(a[9], 11);
+    }
+}
+
 TEST_F(Mappings, ReturnDeviceAddressesWithoutCounting) {
   Ints a{};
   const Clauses useDevicePointer{section(a.data(), 0, 0, returnParameter)};
@@ -199,7 +226,10 @@ TEST_F(Mappings, ErrorsNameTheItem) {
   enter({section(a.data(), 2, 2, to)});
   EXPECT_DEATH(enter({named}), R"('a\[0:10\]' \(40 bytes at .* overlaps the mapping of 8 bytes)");
   leave({section(a.data(), 2, 2, 0)});
+  EXPECT_DEATH(enter({section(a.data(), 0, 4, to), section(a.data(), 2, 4, to | implicit)}),
+               "overlaps the mapping of 16 bytes");
   named.type |= present;
+  EXPECT_DEATH(enter({whole(a, to), named}), "has the 'present' modifier but is not mapped");
   EXPECT_DEATH(update({named}), R"(target update: 'a\[0:10\]'.* is not mapped)");
   EXPECT_DEATH(enter({{&a, &a, 2 * fake::memoryBytes, 0}}), "cannot map .*: out of device memory");
   EXPECT_DEATH(enter({{&a, &a, static_cast<size_t>(-4), 0}}), "has a negative length");

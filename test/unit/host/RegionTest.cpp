@@ -113,5 +113,20 @@ TEST_F(Regions, ThatFaultNameTheirUnmappedPointers) {
                R"(target region step\(double\*\):7: illegal address.*not mapped: 'weights')");
 }
 
+TEST_F(Regions, ThatFaultNameThePointersInTheirStructs) {
+  double mapped = 0;
+  double forgotten = 0;
+  const std::array<double *, 3> fields{&mapped, nullptr, &forgotten};
+  Clause holder = whole(fields, to | parameter);
+  holder.name = ";grid;x.c;3;4;;";
+  const auto fault = [&](int device) {
+    program.run(
+        {holder, whole(mapped, to), attachment(fields[0])},
+        [](auto) { throw std::runtime_error("failed"); }, device);
+  };
+  EXPECT_DEATH(fault(0), "not mapped: byte 16 of 'grid' = 0x[0-9a-f]+;");
+  EXPECT_DEATH(fault(fake::unifiedMemoryDevice), ": failed\n$");
+}
+
 } // namespace
 } // namespace ompspirv::test
