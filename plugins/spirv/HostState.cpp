@@ -24,6 +24,7 @@ std::recursive_mutex sectionMutex;
 DriverSection::DriverSection() : lock(sectionMutex), affinity(currentAffinity()) {
   for (int number = 1; number < standardSignals; ++number)
     sigaction(number, nullptr, &handlers[number]);
+  sigaltstack(nullptr, &signalStack);
   sched_setaffinity(0, sizeof processAffinity, &processAffinity);
 
   pthread_getattr_default_np(&threadDefaults);
@@ -38,6 +39,7 @@ DriverSection::~DriverSection() {
   pthread_setattr_default_np(&threadDefaults);
   pthread_attr_destroy(&threadDefaults);
   sched_setaffinity(0, sizeof affinity, &affinity);
+  sigaltstack(&signalStack, nullptr);
   for (int number = 1; number < standardSignals; ++number) {
     struct sigaction now{};
     sigaction(number, nullptr, &now);

@@ -30,7 +30,8 @@ private:
 
 /// Held while a driver starts or compiles, by one thread at a time. Threads that the driver creates
 /// get a large stack whatever `ulimit -s` says, and all of the process's cores even if OpenMP has
-/// bound this thread to one. Signal handlers that its LLVM installs are taken out again.
+/// bound this thread to one. The signal handlers and signal stack that its LLVM installs are taken
+/// out again.
 class DriverSection {
 public:
   DriverSection();
@@ -44,6 +45,7 @@ private:
   std::unique_lock<std::recursive_mutex> lock;
   DefaultFloatingPoint floatingPoint;
   std::array<struct sigaction, standardSignals> handlers{};
+  stack_t signalStack{};
   cpu_set_t affinity{};
   pthread_attr_t threadDefaults{};
 };

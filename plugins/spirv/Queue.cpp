@@ -34,6 +34,19 @@ Queue::Queue(Device &device)
     : device(device), buffers(*this), timed(profiling),
       stream(createStream(*device.context, timed)) {}
 
+template <class Command>
+void Queue::enqueue(const Command &command) {
+  busy = true;
+  try {
+    command();
+  } catch (const Error &error) {
+    // A kernel's fault shows in whichever call comes next.
+    if (kernelLabel == nullptr)
+      throw;
+    throw Error("after the launch of ", *kernelLabel, ", ", error.what());
+  }
+}
+
 void Queue::submit(void *to, const void *host, uint64_t size) {
   if (size == 0)
     return;
@@ -105,13 +118,11 @@ void Queue::fill(void *to, uint8_t byte, uint64_t size) {
     std::memset(to, byte, size);
     return;
   }
-  busy = true;
-  stream->fill(to, byte, size);
+  enqueue([&] { stream->fill(to, byte, size); });
 }
 
 void Queue::enqueueCopy(void *to, const void *from, uint64_t size, Direction direction) {
-  busy = true;
-  stream->copy(to, from, size, direction);
+  enqueue([&] { stream->copy(to, from, size, direction); });
 }
 
 char *Queue::reserveStaging(uint64_t size) {
@@ -154,8 +165,7 @@ void Queue::launch(const std::string &label, Program &program, const Grid &grid,
     clock->acquire();
     heldClock = clock;
   }
-  busy = true;
-  stream->launch(program, grid, arguments);
+  enqueue([&] { stream->launch(program, grid, arguments); });
   kernelLabel = &label;
   timingKernel = true;
   if (messages == nullptr)

@@ -63,6 +63,8 @@ private:
     uint64_t size;
   };
 
+  template <class Command>
+  void enqueue(const Command &command);
   void enqueueCopy(void *to, const void *from, uint64_t size, Direction direction);
   /// Null unless a transfer of this size should go through the staging buffer.
   char *reserveStaging(uint64_t size);

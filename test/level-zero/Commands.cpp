@@ -172,7 +172,9 @@ void requireReachToAllMemory(const KernelState &kernel) {
       continue;
     require((kernel.indirectAccess.value_or(0) & allocation->kind) != 0,
             "a kernel is launched without the indirect access flag for a live allocation");
-    require(allocation->size <= maxAllocation || kernel.module->reachesPast4Gb,
+    require(allocation->size <= maxAllocation ||
+                kernel.module->buildOptions.find("-ze-opt-greater-than-4GB-buffer-required") !=
+                    std::string::npos,
             "a kernel built without the 4 GB flag is launched beside a larger allocation");
   }
 }

@@ -44,8 +44,12 @@ inline std::string_view failingCall() {
 /// Logs the call, and gives the code with which it must fail, if any.
 inline std::optional<int64_t> intercept(std::string_view call, int64_t usualCode) {
   static std::atomic<uint64_t> calls = 0;
+  static const std::string_view trigger = control("OMP_SPIRV_MOCK_FAIL_SINCE");
+  static std::atomic<bool> armed = trigger.empty();
   note(call);
-  if (call != failingCall() || calls++ < controlNumber("OMP_SPIRV_MOCK_FAIL_AFTER", 0))
+  if (call == trigger)
+    armed = true;
+  if (!armed || call != failingCall() || calls++ < controlNumber("OMP_SPIRV_MOCK_FAIL_AFTER", 0))
     return std::nullopt;
   return controlNumber("OMP_SPIRV_MOCK_FAIL_WITH", usualCode);
 }

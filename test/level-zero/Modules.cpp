@@ -1,5 +1,5 @@
 // Modules, their build logs and their kernels.
-#include "NativeFormat.h"
+#include "Binaries.h"
 #include "SpirvModule.h"
 #include "State.h"
 #include "common/Error.h"
@@ -27,22 +27,17 @@ ze_result_t giveBytes(std::string_view bytes, size_t *size, void *destination) {
 ze_result_t build(Module &module, const ze_module_desc_t &description) {
   const std::string_view input(reinterpret_cast<const char *>(description.pInputModule),
                                description.inputSize);
-  std::string_view executable;
-  if (description.format == ZE_MODULE_FORMAT_NATIVE) {
-    NativeHeader header;
-    if (input.copy(reinterpret_cast<char *>(&header), sizeof header) != sizeof header ||
-        header.magic != NativeHeader::expectedMagic)
-      return ZE_RESULT_ERROR_INVALID_NATIVE_BINARY;
-    module.spirv = input.substr(sizeof header, header.spirvBytes);
-    module.reachesPast4Gb = header.reachesPast4Gb != 0;
-    executable = input.substr(sizeof header + header.spirvBytes);
-  } else {
-    const std::string flags = description.pBuildFlags != nullptr ? description.pBuildFlags : "";
-    note("build " + flags);
-    module.spirv = input;
-    module.reachesPast4Gb =
-        flags.find("-ze-opt-greater-than-4GB-buffer-required") != std::string::npos;
-  }
+  std::optional<Binary> binary =
+      Binary{input, description.pBuildFlags != nullptr ? description.pBuildFlags : ""};
+  if (description.format == ZE_MODULE_FORMAT_NATIVE)
+    binary = readBinary(input);
+  else
+    note(concat("build ", binary->buildOptions));
+  if (!binary)
+    return ZE_RESULT_ERROR_INVALID_NATIVE_BINARY;
+  module.spirv = binary->spirv;
+  module.buildOptions = binary->buildOptions;
+  const std::string_view executable = binary->executable;
   if (lacks("compiler"))
     throw Error("error: the mock compiler was told to fail");
 
@@ -96,10 +91,7 @@ ze_result_t zeModuleGetNativeBinary(ze_module_handle_t handle, size_t *size, uin
   std::unique_lock lock(state().mutex);
   const auto module = state().find<Module>(handle);
   lock.unlock();
-  const NativeHeader header{.spirvBytes = module->spirv.size(),
-                            .reachesPast4Gb = module->reachesPast4Gb ? 1U : 0U};
-  return giveBytes(std::string(reinterpret_cast<const char *>(&header), sizeof header) +
-                       module->spirv + module->program->binary(),
+  return giveBytes(writeBinary({module->spirv, module->buildOptions, module->program->binary()}),
                    size, binary);
 }
 

@@ -49,7 +49,7 @@ struct Module : Object {
   std::string spirv;
   std::unique_ptr<Program> program;
   uint32_t parameterCount = 0;
-  bool reachesPast4Gb = false;
+  std::string buildOptions;
   unsigned kernels = 0;
 };
 

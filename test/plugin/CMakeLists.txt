@@ -22,3 +22,15 @@ add_dependencies(rtl-test-objects plugin-test-modules)
 
 add_executable(rtl-tests)
 target_link_libraries(rtl-tests PRIVATE rtl-test-objects omptarget.rtl.spirv)
+
+# Stand-ins for the other two kinds of driver. docs/backends.md describes them.
+function(add_mock_driver name source)
+  add_library(${name} MODULE Inputs/drivers/${source})
+  target_include_directories(${name} PRIVATE ../level-zero
+                             $<TARGET_PROPERTY:omp-spirv-plugin,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_compile_options(${name} PRIVATE -O0)
+  set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/drivers)
+endfunction()
+add_mock_driver(mock-opencl OpenCl.cpp)
+add_mock_driver(mock-cuda Cuda.cpp)
+set_target_properties(mock-cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1)

@@ -42,7 +42,10 @@ void *LevelZeroContext::allocate(uint64_t size, MemoryKind kind) {
 }
 
 void LevelZeroContext::free(void *address, MemoryKind /*kind*/) {
-  target.check(api.zeMemFree(target.context, address), "zeMemFree");
+  // A shared library's exit handlers can run after the driver's, which has then freed everything.
+  if (const ze_result_t code = api.zeMemFree(target.context, address);
+      code != ZE_RESULT_ERROR_UNINITIALIZED)
+    target.check(code, "zeMemFree");
 }
 
 std::unique_ptr<Stream> LevelZeroContext::createStream(bool timed) {

@@ -23,7 +23,8 @@ OpenClContext::OpenClContext(Target chosen) : target(std::move(chosen)), api(*ta
     function = reinterpret_cast<Function>(
         api.clGetExtensionFunctionAddressForPlatform(target.platform, name));
     if (function == nullptr)
-      target.check(CL_INVALID_OPERATION, concat("looking up ", name));
+      target.check(CL_INVALID_OPERATION,
+                   concat("clGetExtensionFunctionAddressForPlatform(", name, ")"));
   };
   if (target.memoryApi == MemoryApi::Usm) {
     bind(usm.allocateHost, "clHostMemAllocINTEL");

@@ -78,7 +78,9 @@ Findings loadDriver(const std::string &library) {
   if (getPlatforms == nullptr)
     throw Error("it is not an installable OpenCL driver. Remove its .icd file");
   cl_uint count = 0;
-  if (getPlatforms(0, nullptr, &count) != CL_SUCCESS || count == 0)
+  if (const cl_int code = getPlatforms(0, nullptr, &count); code != CL_PLATFORM_NOT_FOUND_KHR)
+    opencl::check(code, "clIcdGetPlatformIDsKHR", library);
+  if (count == 0)
     throw Error("it finds no device. Check that its hardware is there and that you may use it");
   std::vector<cl_platform_id> platforms(count);
   opencl::check(getPlatforms(count, platforms.data(), nullptr), "clIcdGetPlatformIDsKHR", library);

@@ -14,9 +14,6 @@ KERNEL(ulong data, ulong count, ulong factor) {
 #elif defined(store)
 KERNEL(ulong address, ulong value) { *AT(ulong, address) = value; }
 
-#elif defined(load)
-KERNEL(ulong to, ulong from) { *AT(ulong, to) = *AT(volatile ulong, from); }
-
 #elif defined(chase)
 // The list's nodes are {next, value}.
 KERNEL(ulong sum, ulong node) {
@@ -74,9 +71,6 @@ KERNEL(ulong globals) { AT(ulong, globals)[0] += 100; }
 #elif defined(destruct)
 // The third global says where to leave the first.
 KERNEL(ulong globals) { *AT(ulong, AT(ulong, globals)[2]) = AT(ulong, globals)[0]; }
-
-#elif defined(divide)
-KERNEL(ulong data) { AT(float, data)[0] /= AT(float, data)[1]; }
 
 #elif defined(halve_double)
 KERNEL(ulong data) { *AT(double, data) *= 0.5; }

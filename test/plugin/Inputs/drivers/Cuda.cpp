@@ -1,0 +1,371 @@
+// A libcuda.so.1 for machines without an NVIDIA card. It moves data, and only when a stream is
+// waited for; it checks contexts, handles and PTX; it makes any call fail on request. It runs no
+// kernel.
+#include "Controls.h"
+#include "common/Error.h"
+#include "cuda/Api.h"
+
+#include <cstring>
+#include <fstream>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <utility>
+#include <vector>
+
+namespace ompspirv::cuda {
+
+struct OpaqueContext {};
+struct OpaqueEvent {};
+struct OpaqueStream {
+  std::vector<std::function<void()>> work;
+};
+struct OpaqueLink {
+  char *log;
+  std::string ptx;
+};
+struct OpaqueFunction {
+  size_t parameterCount = 0;
+  unsigned maxSharedBytes = 48 << 10;
+};
+struct OpaqueModule {
+  OpaqueFunction function;
+};
+
+#define DECLARE(name, suffix, ...)                                                                 \
+  [[gnu::visibility("default")]] Result name(__VA_ARGS__) asm(#name suffix);
+OMP_SPIRV_CUDA_FUNCTIONS(DECLARE)
+#undef DECLARE
+
+namespace {
+
+using mock::require;
+
+constexpr Result invalidPtx = 218;
+constexpr Result notFound = 500;
+constexpr Result unknown = 999;
+constexpr int sharedBytesOptIn = 227 << 10;
+
+struct State {
+  std::mutex mutex;
+  OpaqueContext primary;
+  /// Device memory and pinned host memory, by end.
+  std::map<const char *, const char *> known;
+  std::set<ModuleHandle> modules;
+  std::vector<std::unique_ptr<OpaqueStream>> streams;
+  OpaqueEvent event;
+};
+
+State &state() {
+  static State &only = *new State;
+  return only;
+}
+
+thread_local ContextHandle current = nullptr;
+
+void remember(void *start, size_t bytes) {
+  state().known[static_cast<char *>(start) + bytes] = static_cast<char *>(start);
+}
+
+void forget(void *start) {
+  require(std::erase_if(state().known, [&](auto range) { return range.second == start; }) == 1,
+          "memory is freed twice, or was never allocated");
+}
+
+bool isKnown(const void *address) {
+  const auto range = state().known.upper_bound(static_cast<const char *>(address));
+  return range != state().known.end() && range->second <= address;
+}
+
+Result allocate(void **address, size_t bytes) {
+  *address = std::aligned_alloc(256, bytes);
+  if (*address == nullptr)
+    return outOfMemory;
+  remember(*address, bytes);
+  return success;
+}
+
+Result release(void *address) {
+  forget(address);
+  std::free(address);
+  return success;
+}
+
+Result finish(StreamHandle stream) {
+  for (const auto &work : std::exchange(stream->work, {}))
+    work();
+  return success;
+}
+
+[[gnu::destructor]] void checkForLeaks() {
+  require(state().modules.empty() || !mock::failingCall().empty(), "a module was leaked");
+}
+
+} // namespace
+
+#define ENTER()                                                                                    \
+  if (const auto code = mock::intercept(__func__, unknown))                                        \
+    return static_cast<Result>(*code);                                                             \
+  const std::scoped_lock lock(state().mutex)
+#define ENTER_CONTEXT()                                                                            \
+  ENTER();                                                                                         \
+  require(current == &state().primary, "a call is made without the device's context")
+
+Result cuInit(unsigned /*flags*/) {
+  ENTER();
+  return mock::controlNumber("OMP_SPIRV_MOCK_GPUS", 1) == 0 ? noDevice : success;
+}
+
+Result cuGetErrorName(Result code, const char **name) {
+  *name = code == 700          ? "CUDA_ERROR_ILLEGAL_ADDRESS"
+          : code == invalidPtx ? "CUDA_ERROR_INVALID_PTX"
+                               : "CUDA_ERROR_UNKNOWN";
+  return success;
+}
+
+Result cuDriverGetVersion(int *version) {
+  ENTER();
+  *version = static_cast<int>(mock::controlNumber("OMP_SPIRV_MOCK_VERSION", 13000));
+  return success;
+}
+
+Result cuDeviceGetCount(int *count) {
+  ENTER();
+  *count = 1;
+  return success;
+}
+
+Result cuDeviceGet(DeviceHandle *device, int ordinal) {
+  ENTER();
+  *device = ordinal;
+  return success;
+}
+
+Result cuDeviceGetName(char *name, int capacity, DeviceHandle /*device*/) {
+  ENTER();
+  std::snprintf(name, capacity, "Mock GPU");
+  return success;
+}
+
+Result cuDeviceGetUuid(uint8_t *uuid, DeviceHandle /*device*/) {
+  ENTER();
+  std::memset(uuid, 7, 16);
+  return success;
+}
+
+Result cuDeviceTotalMem(size_t *bytes, DeviceHandle /*device*/) {
+  ENTER();
+  *bytes = size_t{2} << 30;
+  return success;
+}
+
+Result cuDeviceGetAttribute(int *value, DeviceAttribute attribute, DeviceHandle /*device*/) {
+  ENTER();
+  using enum DeviceAttribute;
+  std::map<DeviceAttribute, int> values{{MaxThreadsPerBlock, 1024},
+                                        {Multiprocessors, 4},
+                                        {ComputeCapabilityMajor, 9},
+                                        {MaxSharedMemoryOptIn, sharedBytesOptIn}};
+  *value = values[attribute];
+  return success;
+}
+
+Result cuDevicePrimaryCtxRetain(ContextHandle *context, DeviceHandle /*device*/) {
+  ENTER();
+  *context = &state().primary;
+  return success;
+}
+
+Result cuCtxGetCurrent(ContextHandle *context) {
+  ENTER();
+  *context = current;
+  return success;
+}
+
+Result cuCtxSetCurrent(ContextHandle context) {
+  ENTER();
+  current = context;
+  return success;
+}
+
+Result cuMemAlloc(void **address, size_t bytes) {
+  ENTER_CONTEXT();
+  return allocate(address, bytes);
+}
+
+Result cuMemAllocManaged(void **address, size_t bytes, unsigned /*flags*/) {
+  ENTER_CONTEXT();
+  return allocate(address, bytes);
+}
+
+Result cuMemHostAlloc(void **address, size_t bytes, unsigned /*flags*/) {
+  ENTER_CONTEXT();
+  return allocate(address, bytes);
+}
+
+Result cuMemFree(void *address) {
+  ENTER_CONTEXT();
+  return release(address);
+}
+
+Result cuMemFreeHost(void *address) {
+  ENTER_CONTEXT();
+  return release(address);
+}
+
+Result cuMemHostRegister(void *address, size_t bytes, unsigned /*flags*/) {
+  ENTER_CONTEXT();
+  remember(address, bytes);
+  return success;
+}
+
+Result cuMemHostUnregister(void *address) {
+  ENTER_CONTEXT();
+  forget(address);
+  return success;
+}
+
+Result cuMemcpyAsync(void *to, const void *from, size_t bytes, StreamHandle stream) {
+  ENTER_CONTEXT();
+  stream->work.emplace_back([=] { std::memcpy(to, from, bytes); });
+  if (isKnown(to) && isKnown(from))
+    return success;
+  mock::note("pageable copy");
+  return finish(stream);
+}
+
+Result cuMemsetD8Async(void *to, uint8_t byte, size_t bytes, StreamHandle stream) {
+  ENTER_CONTEXT();
+  require(isKnown(to), "a fill names memory that is not the driver's");
+  stream->work.emplace_back([=] { std::memset(to, byte, bytes); });
+  return success;
+}
+
+Result cuStreamCreate(StreamHandle *stream, unsigned /*flags*/) {
+  ENTER_CONTEXT();
+  *stream = state().streams.emplace_back(std::make_unique<OpaqueStream>()).get();
+  return success;
+}
+
+Result cuStreamSynchronize(StreamHandle stream) {
+  ENTER_CONTEXT();
+  return finish(stream);
+}
+
+Result cuEventCreate(EventHandle *event, unsigned /*flags*/) {
+  ENTER_CONTEXT();
+  *event = &state().event;
+  return success;
+}
+
+Result cuEventRecord(EventHandle /*event*/, StreamHandle /*stream*/) {
+  ENTER_CONTEXT();
+  return success;
+}
+
+Result cuEventElapsedTime(float *milliseconds, EventHandle /*start*/, EventHandle /*end*/) {
+  ENTER_CONTEXT();
+  *milliseconds = 0;
+  return success;
+}
+
+Result cuLinkCreate(unsigned count, JitOption *options, void **values, LinkHandle *link) {
+  ENTER_CONTEXT();
+  require(count != 0 && options[0] == JitOption::ErrorLog, "a link has nowhere to put its log");
+  *link = new OpaqueLink{static_cast<char *>(values[0])};
+  return success;
+}
+
+Result cuLinkAddData(LinkHandle link, JitInput /*type*/, void *data, size_t bytes,
+                     const char * /*name*/, unsigned /*count*/, JitOption * /*options*/,
+                     void ** /*values*/) {
+  ENTER_CONTEXT();
+  const auto *text = static_cast<const char *>(data);
+  require(bytes != 0 && text[bytes - 1] == 0, "PTX does not end in a NUL");
+  link->ptx = text;
+  std::ofstream(std::string(mock::control("OMP_SPIRV_MOCK_PTX")), std::ios::app) << link->ptx;
+  if (!mock::lacks("compiler") && link->ptx.find(".target sm_") != std::string::npos)
+    return success;
+  std::strcpy(link->log, "error: the mock compiler refuses this PTX");
+  return invalidPtx;
+}
+
+/// The PTX stands in for the machine code.
+Result cuLinkComplete(LinkHandle link, void **cubin, size_t *bytes) {
+  ENTER_CONTEXT();
+  *cubin = link->ptx.data();
+  *bytes = link->ptx.size() + 1;
+  return success;
+}
+
+Result cuLinkDestroy(LinkHandle link) {
+  ENTER_CONTEXT();
+  delete link;
+  return success;
+}
+
+Result cuModuleLoadData(ModuleHandle *module, const void *image) {
+  ENTER_CONTEXT();
+  const std::string_view ptx = static_cast<const char *>(image);
+  const size_t entry = ptx.find(".entry omp_spirv_kernel(");
+  if (entry == std::string_view::npos)
+    return notFound;
+  *module = *state().modules.insert(new OpaqueModule).first;
+  const size_t end = ptx.find(')', entry);
+  for (size_t at = ptx.find(".param", entry); at < end; at = ptx.find(".param", at + 1)) {
+    require(ptx.substr(at).starts_with(".param .u64"), "a kernel's parameter is not of 64 bits");
+    ++(*module)->function.parameterCount;
+  }
+  return success;
+}
+
+Result cuModuleUnload(ModuleHandle module) {
+  ENTER_CONTEXT();
+  require(state().modules.erase(module) == 1, "a module is unloaded twice");
+  delete module;
+  return success;
+}
+
+Result cuModuleGetFunction(FunctionHandle *function, ModuleHandle module, const char * /*name*/) {
+  ENTER_CONTEXT();
+  *function = &module->function;
+  return success;
+}
+
+Result cuFuncGetAttribute(int *value, FunctionAttribute attribute, FunctionHandle /*function*/) {
+  ENTER_CONTEXT();
+  *value = attribute == FunctionAttribute::MaxThreads ? 1024 : 0;
+  return success;
+}
+
+Result cuFuncSetAttribute(FunctionHandle function, FunctionAttribute /*attribute*/, int value) {
+  ENTER_CONTEXT();
+  require(value <= sharedBytesOptIn, "a kernel asks for more shared memory than there is");
+  function->maxSharedBytes = value;
+  return success;
+}
+
+Result cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, FunctionHandle /*function*/,
+                                                   int threads, size_t /*sharedBytes*/) {
+  ENTER_CONTEXT();
+  *blocks = std::min(32, 2048 / threads);
+  return success;
+}
+
+Result cuLaunchKernel(FunctionHandle function, unsigned gridX, unsigned /*gridY*/,
+                      unsigned /*gridZ*/, unsigned blockX, unsigned /*blockY*/, unsigned /*blockZ*/,
+                      unsigned sharedBytes, StreamHandle /*stream*/, void **parameters,
+                      void ** /*extra*/) {
+  ENTER_CONTEXT();
+  require(gridX != 0 && blockX != 0 && blockX <= 1024 && sharedBytes <= function->maxSharedBytes,
+          "a launch is empty or too large");
+  std::string line = concat("launch ", gridX, " x ", blockX, " with");
+  for (size_t index = 0; index < function->parameterCount; ++index)
+    line += concat(' ', *static_cast<uint64_t *>(parameters[index]));
+  mock::note(line);
+  return success;
+}
+
+} // namespace ompspirv::cuda

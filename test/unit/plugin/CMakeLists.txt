@@ -1,0 +1,5 @@
+file(GLOB tests CONFIGURE_DEPENDS *.cpp)
+add_executable(unit-plugin ${tests})
+set_target_properties(unit-plugin PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(unit-plugin PRIVATE -O0)
+target_link_libraries(unit-plugin PRIVATE omp-spirv-plugin GTest::gmock GTest::gtest_main)
