@@ -11,7 +11,7 @@ static int values[PLACES];
 
 int main(int argc, char **argv) {
   CHECK(argc == 2);
-  const long launches = WARM_UP + atol(argv[1]);
+  const long launches = WARM_UP + strtol(argv[1], NULL, 10);
   const int weights[2] = {1, 2};
   long sum = 0, warm = 0;
   for (long launch = 0; launch < launches; launch++) {

@@ -2,7 +2,11 @@
 // offloads from a library that was opened after the first region ran.
 // RUN: %offload-cxx -fPIC -shared -DLIBRARY %s -o %t.so && cp %t.so %t.later.so
 // RUN: %stock-clang --driver-mode=g++ -I%S/../Inputs %s -o %t
-// RUN: %run env POCL_KERNEL_CACHE=0 %t %t.so %t.later.so 2>&1 | FileCheck %s --implicit-check-not=omp-spirv
+// DEFINE: %{check} = %run env LIBOMPTARGET_SPIRV_CACHE_DIR=%t.cache %t %t.so %t.later.so 2>&1 | \
+// DEFINE:   FileCheck %s --implicit-check-not=omp-spirv
+// The loader's lock is held there, and a driver takes another path with a cached kernel.
+// RUN: rm -rf %t.cache && %{check}
+// RUN: %{check}
 // CHECK:      opened 1
 // CHECK-NEXT: closed 12
 // CHECK-NEXT: opened 1

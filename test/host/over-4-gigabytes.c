@@ -1,5 +1,4 @@
 // Sizes and offsets past 32 bits survive mapping, updating and copying. Few pages are touched.
-// REQUIRES: intel-cpu || cuda
 // RUN: %offload-cc %s -o %t && %run %t
 #include "check.h"
 

@@ -1,6 +1,6 @@
 // Each device has its own mappings and globals, and data moves between them.
-// REQUIRES: pocl
-// RUN: %offload-cc %s -o %t && %run env POCL_DEVICES="cpu cpu" %t
+// REQUIRES: pocl || level-zero
+// RUN: %offload-cc %s -o %t && %run env POCL_DEVICES="cpu cpu" OMP_SPIRV_MOCK_GPUS=2 %t
 #include "check.h"
 
 #include <omp.h>
