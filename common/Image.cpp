@@ -13,8 +13,9 @@ namespace ompspirv {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Blob, offset, size, sha256)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NativeCode, architecture, code)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, shape, spirv, native, launchFields, maxThreads,
-                                   preferredThreads, freeGeometry, loopsOverTeams, usesLocalMemory,
-                                   localBytes, teamAreaBytes, threadAreaBytes, reductionRecordBytes)
+                                   preferredThreads, freeGeometry, loopsOverTeams,
+                                   iterationsPerThread, usesLocalMemory, localBytes, teamAreaBytes,
+                                   threadAreaBytes, reductionRecordBytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Kernel, name, location, argumentCount, distribution, bare,
                                    variants)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol, name, offset, size)
@@ -38,6 +39,7 @@ bool fits(uint64_t offset, uint64_t size, uint64_t limit) {
 void checkVariant(const Variant &variant, uint64_t blobBytes) {
   require(variant.shape <= Shape::Gpu, "a kernel has an unknown shape");
   require(variant.maxThreads > 0, "a kernel allows no threads");
+  require(variant.iterationsPerThread > 0, "a kernel gives its threads no iterations");
   require(fits(variant.spirv.offset, variant.spirv.size, blobBytes), "a module lies outside it");
   for (const NativeCode &native : variant.native)
     require(fits(native.code.offset, native.code.size, blobBytes), "native code lies outside it");

@@ -34,9 +34,9 @@ int32_t omp_get_thread_num() { return static_cast<int32_t>(threadNumber()); }
 int32_t omp_get_num_threads() { return static_cast<int32_t>(threadCount()); }
 int32_t omp_get_team_num() { return static_cast<int32_t>(__omp_spirv_team_number()); }
 int32_t omp_get_num_teams() { return static_cast<int32_t>(teamCount()); }
-int32_t omp_get_max_teams() { return omp_get_num_teams(); }
+int32_t omp_get_max_teams() { return intField<LaunchField::DefaultTeams>(); }
 int32_t omp_get_thread_limit() { return intField<LaunchField::ThreadLimit>(); }
-int32_t omp_get_teams_thread_limit() { return omp_get_thread_limit(); }
+int32_t omp_get_teams_thread_limit() { return intField<LaunchField::DefaultThreads>(); }
 int32_t omp_get_num_procs() { return intField<LaunchField::ComputeUnits>(); }
 
 // A teams construct cannot be met on the device, so these have nothing to act on.

@@ -10,7 +10,7 @@ using Copy = void (*)(void *list, void *record);
 
 /// How many records one thread folds in a row.
 constexpr uint32_t teamFanIn = 16;
-constexpr uint32_t gridFanIn = 16;
+constexpr uint32_t gridFanIn = 40;
 static_assert(maxReductionGroups / (gridFanIn - 1) + gridFanIn <=
               reductionCounterBytes / sizeof(uint32_t));
 

@@ -49,6 +49,7 @@ constexpr auto kernelPasses = std::to_array<Pass<Unit>>({
     {"lower-stops", lowerStops},
     {"choose-team-size", chooseTeamSize},
     {"place-memory", placeMemory},
+    {"mark-independent-loops", markIndependentLoops},
     // From here on the kernel is what a work-item runs.
     {"lower-forks", lowerForks},
     {"loop-over-teams", loopOverTeams},

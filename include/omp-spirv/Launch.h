@@ -62,9 +62,11 @@ enum class LaunchField : uint32_t {
   ThreadsY = 21,
   ThreadsZ = 22,
   ComputeUnits = 23,
-  Cancellation = 24, ///< 1 if the host has OMP_CANCELLATION on.
+  Cancellation = 24,   ///< 1 if the host has OMP_CANCELLATION on.
+  DefaultTeams = 25,   ///< OMP_NUM_TEAMS, or 0.
+  DefaultThreads = 26, ///< OMP_TEAMS_THREAD_LIMIT, or 0.
 };
-inline constexpr uint32_t launchFieldCount = 25;
+inline constexpr uint32_t launchFieldCount = 27;
 
 inline constexpr uint64_t heapHeaderBytes = 4096;
 inline constexpr uint64_t maxHeapBytes = uint64_t{64} << 30;

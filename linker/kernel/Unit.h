@@ -44,6 +44,7 @@ void lowerStops(Unit &unit);
 void passSharedByValue(Unit &unit);
 void chooseTeamSize(Unit &unit);
 void placeMemory(Unit &unit);
+void markIndependentLoops(Unit &unit);
 void lowerForks(Unit &unit);
 void loopOverTeams(Unit &unit);
 void optimiseKernel(Unit &unit);

@@ -3,9 +3,11 @@
 // OpenMP reduction's. The user's own vector types are split first, as most are not valid SPIR-V.
 #include "kernel/Unit.h"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include <set>
 
@@ -94,12 +96,37 @@ void splitUserVectors(Unit &unit) {
     unit.run("always-inline,globaldce,function(expand-reductions,scalarizer<load-store>,dce)");
 }
 
+/// With a width of 1, the vectoriser only interleaves iterations.
+void interleave(Unit &unit) {
+  bool isWanted = false;
+  for (Function &function : *unit.module) {
+    if (function.isDeclaration())
+      continue;
+    const DominatorTree tree(function);
+    for (const LoopInfo loops(tree); Loop *loop : loops.getLoopsInPreorder()) {
+      if (loop->getLoopID() != nullptr)
+        loop->setLoopID(
+            makePostTransformationMetadata(function.getContext(), loop->getLoopID(),
+                                           {"llvm.loop.vectorize.", "llvm.loop.interleave."}, {}));
+      if (const auto count = getOptionalIntLoopAttribute(loop, attribute::overlapped)) {
+        addStringMetadataToLoop(loop, "llvm.loop.vectorize.enable", 1);
+        addStringMetadataToLoop(loop, "llvm.loop.vectorize.width", 1);
+        addStringMetadataToLoop(loop, "llvm.loop.interleave.count", *count);
+        isWanted = true;
+      }
+    }
+  }
+  if (isWanted)
+    unit.run("function(loop-vectorize<vectorize-forced-only;interleave-forced-only>,early-cse,"
+             "instcombine<no-verify-fixpoint>,simplifycfg)");
+}
+
 } // namespace
 
 void vectorise(Unit &unit) {
   splitUserVectors(unit);
   if (unit.isGpu())
-    return;
+    return interleave(unit);
   dropRequestedWidths(*unit.module);
   std::set<std::string> remarks;
   LLVMContext &context = unit.module->getContext();

@@ -4,6 +4,7 @@
 #include "support/Polls.h"
 
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 
 namespace ompspirv {
 namespace {
@@ -72,6 +73,12 @@ public:
       return setInside.contains(local) && !reduced.contains(local) &&
              !is_contained(count->args(), local);
     });
+  }
+
+  void markLoop() const {
+    for (User *test : count->users())
+      if (Loop *loop = loops.getLoopFor(cast<Instruction>(test)->getParent()))
+        addStringMetadataToLoop(loop, attribute::sharedOut.data(), 1);
   }
 
 private:
@@ -162,9 +169,12 @@ void findAnonymousRegions(Program &program) {
     Function &body = *ParallelCall{fork}.body();
     const SmallVector<CallInst *> calls = instructionsOf<CallInst>(body);
     const auto *count = find_if(calls, isCount);
-    if (count == calls.end() || observes(body, observers, *count) ||
-        !RegionBody(body, *count).isOnlyALoop())
+    if (count == calls.end() || observes(body, observers, *count))
       continue;
+    const RegionBody analysis(body, *count);
+    if (!analysis.isOnlyALoop())
+      continue;
+    analysis.markLoop();
     body.addFnAttr(attribute::anonymous);
     if (body.hasFnAttribute(attribute::combined) &&
         !observes(*fork->getFunction(), observers, fork))

@@ -79,6 +79,25 @@ Value *emitStrictExtreme(IRBuilderBase &builder, Value *a, Value *b, bool isMini
                               extreme);
 }
 
+unsigned lanesOf(const Type *type) {
+  const auto *vector = dyn_cast<FixedVectorType>(type);
+  return vector != nullptr ? vector->getNumElements() : 0;
+}
+
+/// LLVM expands the other reductions itself, but these only where there is no NaN.
+Value *emitExtremeLane(IRBuilderBase &builder, Value *vector, Intrinsic::ID id) {
+  Value *extreme = builder.CreateExtractElement(vector, uint64_t{0});
+  for (unsigned lane = 1; lane < lanesOf(vector->getType()); ++lane) {
+    Value *next = builder.CreateExtractElement(vector, lane);
+    extreme =
+        id == Intrinsic::vector_reduce_fmin || id == Intrinsic::vector_reduce_fmax
+            ? emitBuiltin(builder, id == Intrinsic::vector_reduce_fmin ? "ocl_fmin" : "ocl_fmax",
+                          next->getType(), {extreme, next})
+            : emitStrictExtreme(builder, extreme, next, id == Intrinsic::vector_reduce_fminimum);
+  }
+  return extreme;
+}
+
 Value *emitIntrinsic(IRBuilderBase &builder, IntrinsicInst &call) {
   const Intrinsic::ID id = call.getIntrinsicID();
   SmallVector<Value *> arguments(call.args());
@@ -104,6 +123,11 @@ Value *emitIntrinsic(IRBuilderBase &builder, IntrinsicInst &call) {
   case Intrinsic::minimum:
   case Intrinsic::maximum:
     return emitStrictExtreme(builder, arguments[0], arguments[1], id == Intrinsic::minimum);
+  case Intrinsic::vector_reduce_fmin:
+  case Intrinsic::vector_reduce_fmax:
+  case Intrinsic::vector_reduce_fminimum:
+  case Intrinsic::vector_reduce_fmaximum:
+    return emitExtremeLane(builder, arguments[0], id);
   case Intrinsic::ptrmask: {
     Value *address = builder.CreatePtrToInt(arguments[0], arguments[1]->getType());
     return builder.CreatePtrAdd(
@@ -128,11 +152,6 @@ Value *emitIntrinsic(IRBuilderBase &builder, IntrinsicInst &call) {
     throw Error("the built-in ", Intrinsic::getBaseName(id).str(),
                 " is not supported on the device");
   }
-}
-
-unsigned lanesOf(const Type *type) {
-  const auto *vector = dyn_cast<FixedVectorType>(type);
-  return vector != nullptr ? vector->getNumElements() : 0;
 }
 
 /// A cast that regroups lanes goes through one integer that holds them all.

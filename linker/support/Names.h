@@ -60,6 +60,12 @@ inline constexpr llvm::StringLiteral combined = "omp-spirv-combined";
 inline constexpr llvm::StringLiteral mayStop = "omp-spirv-may-stop";
 inline constexpr llvm::StringLiteral dependsOnPlace = "omp-spirv-depends-on-place";
 
+// Of loops.
+/// The worksharing loop of an anonymous region.
+inline constexpr llvm::StringLiteral sharedOut = "omp-spirv-shared-out";
+/// How many of its iterations a GPU thread should have in flight.
+inline constexpr llvm::StringLiteral overlapped = "omp-spirv-overlapped";
+
 } // namespace attribute
 
 /// SPIR-V's storage classes, as LLVM numbers them.

@@ -156,6 +156,10 @@ void LoadedKernel::enqueue(Queue &queue, const tgt_rtl_launch &request, const Ge
       return std::max(request.threads[2], 1U);
     case LaunchField::ComputeUnits:
       return limits.computeUnits;
+    case LaunchField::DefaultTeams:
+      return limits.defaultTeams;
+    case LaunchField::DefaultThreads:
+      return limits.defaultThreads;
     case LaunchField::Cancellation:
       return request.cancellation != 0 ? 1 : 0;
     }

@@ -1,6 +1,6 @@
 // The omp_* routines, at each level of nesting, with control variables that tasks inherit.
 // RUN: %offload-cc %s -o %t -fopenmp-version=52
-// RUN: %run %t
+// RUN: env OMP_NUM_TEAMS=3 %run %t
 #include "Inputs/expect.h"
 
 int main(void) {
@@ -11,6 +11,7 @@ int main(void) {
     EXPECT(omp_get_initial_device() == devices && omp_get_num_procs() >= 1);
     EXPECT(omp_get_num_teams() == 1 && omp_get_team_num() == 0 && omp_get_thread_limit() == 8);
     EXPECT(!omp_in_explicit_task() && !omp_in_final() && omp_get_num_places() == 0);
+    EXPECT(omp_get_max_teams() == 3 && omp_get_teams_thread_limit() == 0);
     omp_set_num_threads(5);
     omp_set_schedule(omp_sched_guided, 3);
 #pragma omp parallel

@@ -3,6 +3,7 @@
 // RUN: %run %t
 #include "check.h"
 
+#include <cmath>
 #include <complex>
 #include <omp.h>
 
@@ -40,6 +41,15 @@ int main() {
     CHECK(section[0] == 1 && section[2] == 1 + count / 2 && section[3] == 1);
     CHECK(turns == std::complex<float>(count, -2 * count));
   }
+
+  double least = 5;
+  float largest = 0;
+#pragma omp target teams distribute parallel for reduction(min : least) reduction(max : largest)
+  for (int i = 0; i < count; i++) {
+    least = std::fmin(least, i == 9 || omp_is_initial_device() ? NAN : (i - 300.0) * (i - 300) + 2);
+    largest = std::fmax(largest, float(i % 1234));
+  }
+  CHECK(least == 2 && largest == 1233);
 
   Histogram histogram;
 #pragma omp target teams distribute parallel for reduction(merge : histogram)

@@ -1,0 +1,93 @@
+// If any two iterations of a loop could have gone to different threads, neither can depend on the
+// other. Told so, LLVM overlaps them whatever their pointers alias: as vectors in the CPU shape,
+// and in the GPU shape by starting the loads of several before the first is used.
+#include "kernel/Unit.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+#include <bit>
+
+namespace ompspirv {
+namespace {
+
+/// Up to this size, an iteration takes a GPU thread little longer than starting does.
+constexpr size_t shortLoopInstructions = 160;
+constexpr uint32_t shortLoopIterations = 4;
+/// Each takes a register until it is used.
+constexpr uint32_t mostLoadsInFlight = 20;
+
+SmallVector<Instruction *> accessesOf(const Loop &loop) {
+  SmallVector<Instruction *> accesses;
+  for (BasicBlock *block : loop.blocks())
+    for (Instruction &instruction : *block)
+      if (instruction.mayReadOrWriteMemory() && !isa<AssumeInst, NoAliasScopeDeclInst>(instruction))
+        accesses.push_back(&instruction);
+  return accesses;
+}
+
+bool isPlainAccess(const Instruction *access) {
+  return isa<LoadInst, StoreInst>(access) && !access->isAtomic() && !access->isVolatile();
+}
+
+bool mayHaveOneThread(const Unit &unit, CallInst *fork) {
+  const auto *limit = dyn_cast<ConstantInt>(ForkSize(fork).workerLimit);
+  return unit.source.threadBound <= 1 || limit == nullptr || limit->isOne();
+}
+
+/// A thread's iterations all use the same private memory.
+bool hasPrivateMemory(Function &region) {
+  return !localsOf(region).empty() || !callsIn(region, primitive::threadArea).empty() ||
+
+         any_of(callsIn(region, primitive::launchField), [](const CallInst *call) {
+           return constantArgument(call, 0) == static_cast<uint32_t>(LaunchField::Stacks);
+         });
+}
+
+void markIndependent(Loop &loop, ArrayRef<Instruction *> accesses) {
+  LLVMContext &context = loop.getHeader()->getContext();
+  MDNode *group = MDNode::getDistinct(context, {});
+  for (Instruction *access : accesses)
+    access->setMetadata(LLVMContext::MD_access_group, group);
+  constexpr StringLiteral key = "llvm.loop.parallel_accesses";
+  loop.setLoopID(
+      makePostTransformationMetadata(context, loop.getLoopID(), {key},
+                                     {MDNode::get(context, {MDString::get(context, key), group})}));
+}
+
+void overlapIterations(Unit &unit, Loop &loop, ArrayRef<Instruction *> accesses) {
+  size_t size = 0;
+  for (const BasicBlock *block : loop.blocks())
+    size += block->size();
+  if (size > shortLoopInstructions)
+    return;
+  unit.variant.iterationsPerThread = shortLoopIterations;
+  const uint32_t loads = count_if(accesses, IsaPred<LoadInst>);
+  if (loads != 0 && 2 * loads <= mostLoadsInFlight)
+    addStringMetadataToLoop(
+        &loop, attribute::overlapped.data(),
+        std::min(std::bit_floor(mostLoadsInFlight / loads), shortLoopIterations));
+}
+
+} // namespace
+
+void markIndependentLoops(Unit &unit) {
+  for (CallInst *fork : unit.forks()) {
+    Function &region = *fork->getCalledFunction();
+    if (!region.hasFnAttribute(attribute::anonymous))
+      continue;
+    const DominatorTree tree(region);
+    for (const LoopInfo loops(tree); Loop *loop : loops) {
+      const SmallVector<Instruction *> accesses = accessesOf(*loop);
+      if (!findOptionMDForLoop(loop, attribute::sharedOut) || !loop->isInnermost() ||
+          !all_of(accesses, isPlainAccess))
+        continue;
+      if (!mayHaveOneThread(unit, fork) && !hasPrivateMemory(region))
+        markIndependent(*loop, accesses);
+      if (unit.isGpu())
+        overlapIterations(unit, *loop, accesses);
+    }
+  }
+}
+
+} // namespace ompspirv
