@@ -24,6 +24,8 @@ endif()
 set(OMP_SPIRV_LIB_DIR lib/omp-spirv)
 set(OMP_SPIRV_LIBEXEC_DIR libexec/omp-spirv)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${OMP_SPIRV_LIB_DIR})
+# Otherwise CMake pads a program's run path with empty entries, which mean the working folder.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 
 find_package(PkgConfig REQUIRED)
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)

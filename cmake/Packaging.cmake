@@ -17,8 +17,8 @@ target regions on OpenCL, Level Zero and NVIDIA devices.")
 set(CPACK_PACKAGING_INSTALL_PREFIX ${OMP_SPIRV_DEFAULT_PREFIX})
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "clang-${LLVM_VERSION_MAJOR}, clang-tools-${LLVM_VERSION_MAJOR}, libomp-${LLVM_VERSION_MAJOR}-dev")
+string(REPLACE N ${LLVM_VERSION_MAJOR} CPACK_DEBIAN_PACKAGE_DEPENDS
+       "clang-N, clang-tools-N, libllvmN, libomp-N-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "intel-opencl-icd, libze1, liboffload-${LLVM_VERSION_MAJOR}-dev")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 include(CPack)

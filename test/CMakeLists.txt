@@ -2,6 +2,8 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 configure_file(run-on.in run-on @ONLY
                FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE WORLD_READ WORLD_EXECUTE)
 
+set(CMAKE_BUILD_WITH_INSTALL_RPATH OFF)
+
 # lit needs `test-programs` as well as `all`. They take long to build, and users do not need them.
 add_custom_target(test-programs)
 

@@ -2,6 +2,7 @@
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: for options in -O0 -O1 -O2 '-O3 -g' '-O2 -foffload-lto' '-O2 -save-temps' \
 // RUN:     '-O2 -fsanitize=address,undefined -fcf-protection --coverage' \
+// RUN:     '-O2 -fveclib=libmvec -fxray-instrument -fzero-call-used-regs=used -fsplit-machine-functions' \
 // RUN:     '-O2 -fprofile-instr-generate -fcoverage-mapping -finstrument-functions'; do \
 // RUN:   %offload-cc -Werror $options -c %s -o host.o && \
 // RUN:   llvm-offload-binary host.o --image=file=device.bc,triple=spirv64,arch=generic && \

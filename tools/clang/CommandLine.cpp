@@ -12,6 +12,7 @@ namespace {
 
 using Words = std::span<const std::string_view>;
 
+constexpr const char *forDevice = "-Xopenmp-target=spirv64";
 constexpr const char *emitBitcode = "-Xclang=-emit-llvm-bc";
 
 constexpr std::string_view plainTriple = "spirv64";
@@ -27,15 +28,18 @@ constexpr std::string_view architectureOption = "--offload-arch=";
 constexpr auto perTargetOptions = std::to_array<std::string_view>(
     {"-Xopenmp-target=", "-Xoffload-linker-", "-Xoffload-compiler-", "-Xarch_"});
 
-/// Instrumentation that needs the host's runtimes. Clang would apply it to the device as well.
+/// These need the host's runtimes or instructions. Clang would apply them to the device as well.
 constexpr auto hostOnlyOptions = std::to_array<std::string_view>(
     {"-fsanitize", "-fno-sanitize", "-fcf-protection", "--coverage", "-fprofile-arcs",
      "-ftest-coverage", "-fprofile-generate", "-fprofile-instr-generate", "-fcoverage-mapping",
-     "-finstrument-function"});
+     "-finstrument-function", "-fxray-", "-fveclib=", "-fpatchable-function-entry=",
+     "-fzero-call-used-regs=", "-fbasic-block-sections=", "-fsplit-machine-functions"});
 
 /// With these, clang also runs the device compiler for something other than an object.
 constexpr auto intermediateOutputOptions =
     std::to_array<std::string_view>({"-save-temps", "--save-temps", "--offload-device-only"});
+constexpr auto stopsBeforeCodeOptions =
+    std::to_array<std::string_view>({"-E", "-M", "-MM", "-fsyntax-only"});
 
 std::optional<std::string_view> prefixOf(std::string_view argument, Words options) {
   const auto found = std::ranges::find_if(
@@ -43,9 +47,9 @@ std::optional<std::string_view> prefixOf(std::string_view argument, Words option
   return found == options.end() ? std::nullopt : std::optional(*found);
 }
 
-bool isSpirv(std::string_view triple) {
-  return std::ranges::find(tripleSpellings, triple) != tripleSpellings.end();
-}
+bool isOneOf(std::string_view word, Words words) { return std::ranges::count(words, word) != 0; }
+
+bool isSpirv(std::string_view triple) { return isOneOf(triple, tripleSpellings); }
 
 /// `-Xclang`, `-Xlinker` and their kin hand the next argument to another program.
 bool forwardsNext(std::string_view argument) {
@@ -98,8 +102,9 @@ std::optional<Arguments> offloadingArguments(const Arguments &given,
   bool showsIntermediates = false;
   for (auto argument = given.begin(); argument != given.end(); ++argument) {
     if (forwardsNext(*argument) && argument + 1 != given.end()) {
-      rewritten.push_back(withPlainTriple(*argument));
-      rewritten.push_back(*++argument);
+      const std::string option = withPlainTriple(*argument++);
+      if (option != forDevice || *argument != emitBitcode) // The CMake package gives this pair.
+        rewritten.insert(rewritten.end(), {option, *argument});
     } else if (const auto targets = plainTargetList(*argument)) {
       targetsSpirv = true;
       rewritten.push_back(*targets);
@@ -108,7 +113,8 @@ std::optional<Arguments> offloadingArguments(const Arguments &given,
         usesOpenMP = true;
       else if (*argument == "-fno-openmp")
         usesOpenMP = false;
-      else if (prefixOf(*argument, intermediateOutputOptions))
+      else if (prefixOf(*argument, intermediateOutputOptions) ||
+               isOneOf(*argument, stopsBeforeCodeOptions))
         showsIntermediates = true;
       else if (prefixOf(*argument, hostOnlyOptions))
         rewritten.emplace_back("-Xarch_host");
@@ -123,8 +129,8 @@ std::optional<Arguments> offloadingArguments(const Arguments &given,
   Arguments arguments{concat("--config=", configurationFile), "--start-no-unused-arguments"};
   if (showsIntermediates)
     arguments.emplace_back("-foffload-lto");
-  else if (std::ranges::count(given, emitBitcode) == 0) // The CMake package gives it too.
-    arguments.insert(arguments.end(), {"-Xopenmp-target=spirv64", emitBitcode});
+  else
+    arguments.insert(arguments.end(), {forDevice, emitBitcode});
   arguments.emplace_back("--end-no-unused-arguments");
   arguments.insert(arguments.end(), rewritten.begin(), rewritten.end());
   return arguments;

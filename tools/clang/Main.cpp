@@ -11,7 +11,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
+#include <cstdio>
 #include <cstring>
 #include <filesystem>
 #include <iostream>
@@ -72,28 +74,62 @@ std::string asResponseFile(const Arguments &arguments) {
   return "@" + file.path;
 }
 
-[[noreturn]] void runClang(std::span<char *> command) {
-  std::string clang = stockClang();
-  const auto given = command.subspan(1);
-  Arguments arguments(given.begin(), given.end());
+/// The stock compiler. Clang picks its language from the name that it is called by.
+struct Clang {
+  std::string path;
+  std::string name;
 
-  const Arguments expanded = expandResponseFiles(given);
-  const auto configuration = ownPath().parent_path().parent_path() / OMP_SPIRV_CONFIGURATION;
-  if (const auto offloading = offloadingArguments(expanded, configuration)) {
-    requireSupportedVersion(clang);
-    arguments = expanded == arguments ? *offloading : Arguments{asResponseFile(*offloading)};
+  [[noreturn]] void replaceProcess(Arguments arguments) const {
+    arguments.insert(arguments.begin(), name);
+    std::vector<char *> pointers;
+    for (std::string &argument : arguments)
+      pointers.push_back(argument.data());
+    pointers.push_back(nullptr);
+    execv(path.c_str(), pointers.data());
+    throw Error("cannot run ", path, ": ", std::strerror(errno));
   }
+};
 
-  // Clang picks its language from the name that it is called by.
-  std::string name = clang;
-  if (std::string_view(command.front()).ends_with("++"))
-    name = std::filesystem::path(clang).replace_filename("clang++");
-  std::vector<char *> pointers{name.data()};
-  for (std::string &argument : arguments)
-    pointers.push_back(argument.data());
-  pointers.push_back(nullptr);
-  execv(clang.c_str(), pointers.data());
-  throw Error("cannot run ", clang, ": ", std::strerror(errno));
+/// ccache knows a file by what -E prints, and that is the host's text alone: it would reuse an
+/// object after a change that only the device sees. It sets this variable for its compiler.
+bool isPreprocessingForCcache(const Arguments &arguments) {
+  return std::getenv("CCACHE_DISABLE") != nullptr && std::ranges::count(arguments, "-E") != 0;
+}
+
+/// Writes the host's text, then the device's.
+[[noreturn]] void preprocessBothSides(const Clang &clang, const Arguments &given,
+                                      const std::string &configuration) {
+  const auto forSide = [&](std::initializer_list<std::string> options) {
+    Arguments arguments = given;
+    arguments.insert(arguments.end(), options);
+    return asResponseFile(*offloadingArguments(arguments, configuration));
+  };
+  if (llvm::sys::ExecuteAndWait(clang.path, {clang.name, forSide({"--offload-host-only"})}) != 0)
+    std::exit(1);
+  const auto output = std::ranges::find(given, "-o");
+  if (given.end() - output > 1 && output[1] != "-" &&
+      std::freopen(output[1].c_str(), "a", stdout) == nullptr)
+    throw Error("cannot write ", output[1], ": ", std::strerror(errno));
+  clang.replaceProcess({forSide({"--offload-device-only", "-o", "-"})});
+}
+
+[[noreturn]] void runClang(std::span<char *> command) {
+  const std::string path = stockClang();
+  const bool isCxx = std::string_view(command.front()).ends_with("++");
+  const Clang clang{path, isCxx ? std::filesystem::path(path).replace_filename("clang++").string()
+                                : path};
+
+  const Arguments given(command.begin() + 1, command.end());
+  const Arguments expanded = expandResponseFiles(command.subspan(1));
+  const auto configuration = ownPath().parent_path().parent_path() / OMP_SPIRV_CONFIGURATION;
+  const auto offloading = offloadingArguments(expanded, configuration);
+  if (!offloading)
+    clang.replaceProcess(given);
+
+  requireSupportedVersion(path);
+  if (isPreprocessingForCcache(expanded))
+    preprocessBothSides(clang, expanded, configuration);
+  clang.replaceProcess(expanded == given ? *offloading : Arguments{asResponseFile(*offloading)});
 }
 
 } // namespace
