@@ -1,5 +1,6 @@
 #include "BulkTransfer.h"
 
+#include "Arithmetic.h"
 #include "CopyThreads.h"
 
 #include <algorithm>
@@ -13,6 +14,12 @@ constexpr uint64_t smallestPiece = kibibytes(512);
 constexpr uint64_t largestPiece = mebibytes(2);
 
 } // namespace
+
+bool BulkTransfer::repays(uint64_t size) {
+  // Waking the threads takes time, and a lane on its own (an MPI rank bound to a core) overlaps
+  // nothing.
+  return size >= largestPiece && copyLaneCount() > 1;
+}
 
 BulkTransfer::BulkTransfer(Context &context) : context(context), lanes(copyLaneCount()) {}
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "Arithmetic.h"
 #include "Backend.h"
 
 #include <mutex>
@@ -11,8 +10,8 @@ namespace ompspirv {
 /// thread; here each copy thread has its own, so that copying and DMA overlap.
 class BulkTransfer {
 public:
-  /// Below this, starting the threads costs more than they save.
-  static constexpr uint64_t smallestSize = mebibytes(2);
+  /// Whether this beats the driver's own staging.
+  [[nodiscard]] static bool repays(uint64_t size);
 
   explicit BulkTransfer(Context &context);
 

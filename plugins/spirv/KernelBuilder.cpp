@@ -98,8 +98,8 @@ BuiltKernel buildKernel(Device &device, const Image &image, const Kernel &kernel
     return {&variant, std::move(program)};
   const DriverSection section;
   auto program = buildAfresh(device, image, variant);
-  // Asked for even without a cache, since it makes PoCL generate code now, inside the section.
-  device.cache.store(key, program->binary());
+  if (device.cache.enabled())
+    device.cache.store(key, program->binary());
   return {&variant, std::move(program)};
 }
 

@@ -2,6 +2,7 @@
 // holds the entries' total size; its byte 0 guards that, and one far byte stands for each key.
 #include "KernelCache.h"
 
+#include "UserFolders.h"
 #include "common/Sha256.h"
 
 #include <fcntl.h>
@@ -70,7 +71,7 @@ KernelCache::Lock::Lock(const KernelCache &cache, const std::string &key)
 KernelCache::Lock::Lock(const KernelCache &cache, int64_t position) {
   if (!cache.enabled())
     return;
-  cache.createDirectory();
+  createFolders(cache.directory);
   file = open((cache.directory / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
   if (struct stat status{}; file >= 0 && !isPrivate(file, status)) {
     close(file);
@@ -99,12 +100,6 @@ KernelCache::KernelCache(const std::string &directory, uint64_t limitBytes)
 
 fs::path KernelCache::pathOf(const std::string &key) const {
   return directory / (key + std::string(entrySuffix));
-}
-
-void KernelCache::createDirectory() const {
-  fs::path path;
-  for (const fs::path &part : directory)
-    mkdir((path /= part).c_str(), 0700);
 }
 
 std::optional<std::string> KernelCache::find(const std::string &key) const {

@@ -36,7 +36,6 @@ public:
 
 private:
   [[nodiscard]] std::filesystem::path pathOf(const std::string &key) const;
-  void createDirectory() const;
   void makeRoomFor(uint64_t size, int lockFile) const;
   /// Removes the least recently used entries, and returns the size of the rest.
   [[nodiscard]] uint64_t shrinkTo(uint64_t size) const;

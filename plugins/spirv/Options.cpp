@@ -1,9 +1,8 @@
 #include "Options.h"
 
+#include "UserFolders.h"
 #include "common/Error.h"
 #include "common/Settings.h"
-
-#include <cstdlib>
 
 namespace ompspirv {
 namespace {
@@ -19,11 +18,8 @@ std::optional<uint64_t> numberWithin(const Setting &setting, uint64_t least, uin
 }
 
 std::string defaultCacheDirectory() {
-  if (const char *cache = std::getenv("XDG_CACHE_HOME"); cache != nullptr && *cache == '/')
-    return concat(cache, "/omp-spirv/kernels");
-  if (const char *home = std::getenv("HOME"); home != nullptr && *home == '/')
-    return concat(home, "/.cache/omp-spirv/kernels");
-  return {};
+  const std::string folder = userCacheFolder();
+  return folder.empty() ? folder : folder + "/omp-spirv/kernels";
 }
 
 } // namespace

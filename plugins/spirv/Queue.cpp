@@ -137,7 +137,7 @@ char *Queue::reserveStaging(uint64_t size) {
 
 void Queue::copyUnstaged(void *to, const void *from, uint64_t size, Direction direction) {
   const void *host = direction == Direction::ToDevice ? from : to;
-  if (device.info.transferMode == TransferMode::Staged && size >= BulkTransfer::smallestSize &&
+  if (device.info.transferMode == TransferMode::Staged && BulkTransfer::repays(size) &&
       !device.isPinned(host, size)) {
     drain();
     device.bulkTransfer.copy(to, from, size, direction);

@@ -38,9 +38,13 @@
 // RUN:   OMP_SPIRV_MOCK_FAIL_WITH=700 ./plain
 // RUN: grep 'after the launch of kernel .*ILLEGAL_ADDRESS.*every pointer' out
 
-// Once warm, a region is the four calls that a CUDA program would make, and no transfer, small or
-// large, is left for the driver to stage.
-// RUN: with ./plain && grep -v cuCtx log | FileCheck %s --implicit-check-not=pageable
+// A large transfer is left for the driver to stage only if the process has a single core.
+// RUN: with ./plain && { test $(nproc) = 1 || not grep pageable log; }
+// RUN: with taskset -c $(taskset -cp $$ | grep -oE '[0-9]+$') ./plain
+// RUN: grep pageable log | count 2
+
+// Once warm, a region is the four calls that a CUDA program would make.
+// RUN: grep -v cuCtx log | FileCheck %s
 // CHECK:      launch 1 x 1 with {{[0-9]+}} 77{{$}}
 // CHECK-NEXT: cuMemcpyAsync
 // CHECK-NEXT: cuStreamSynchronize

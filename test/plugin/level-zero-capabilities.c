@@ -1,6 +1,9 @@
 // A device that lacks something refuses only the kernels that cannot do without it.
 // REQUIRES: level-zero && O2
 // RUN: %offload-cc %s -o %t
+// RUN: rm -f %t.log && %run env OMP_SPIRV_MOCK_LOG=%t.log %t \
+// RUN:   | FileCheck %s --check-prefixes=CHECK,ALL
+// RUN: grep 'copy engine' %t.log
 // RUN: %run env OMP_SPIRV_MOCK_WITHOUT=float-atomics,copy-engine %t \
 // RUN:   | FileCheck %s --check-prefixes=CHECK,ALL
 // RUN: not --crash %run env OMP_SPIRV_MOCK_WITHOUT=fp64 %t 2>&1 \
@@ -14,7 +17,7 @@ enum { COUNT = 100000 };
 static float terms[COUNT];
 
 int main(void) {
-  setbuf(stdout, NULL);
+  setvbuf(stdout, NULL, _IONBF, 0);
   terms[0] = terms[COUNT - 1] = 1.5F;
   float sum = 0;
 #pragma omp target teams distribute parallel for map(sum)

@@ -1,6 +1,7 @@
 #include "cuda/Translator.h"
 
 #include "SharedLibrary.h"
+#include "UserFolders.h"
 #include "common/Error.h"
 #include "common/Settings.h"
 
@@ -23,9 +24,7 @@ namespace fs = std::filesystem;
 class TemporaryFolder {
 public:
   TemporaryFolder() {
-    const char *parent = std::getenv("TMPDIR");
-    std::string name =
-        concat(parent != nullptr && *parent != 0 ? parent : "/tmp", "/omp-spirv-XXXXXX");
+    std::string name = temporaryFolder() + "/omp-spirv-XXXXXX";
     if (mkdtemp(name.data()) == nullptr)
       throw Error("cannot create ", name, ": ", std::strerror(errno),
                   ". Set TMPDIR to a folder that you can write to");

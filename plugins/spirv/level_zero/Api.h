@@ -80,7 +80,8 @@ struct Target {
   ze_context_handle_t context = nullptr; ///< Once the device is open.
   std::string name;
   std::string buildOptions;
-  ze_device_properties_t properties{};
+  ze_device_properties_t properties{ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES, nullptr,
+                                    ZE_DEVICE_TYPE_GPU};
   uint32_t maxThreads = 1;
   Engine computeEngine;
   std::optional<Engine> copyEngine;

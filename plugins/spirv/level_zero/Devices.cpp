@@ -61,7 +61,6 @@ public:
 private:
   void readIdentity() {
     ze_device_properties_t &properties = target.properties;
-    properties.stype = ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES;
     check(api.zeDeviceGetProperties(target.device, &properties), "zeDeviceGetProperties",
           platformName);
     info.name = target.name = properties.name;

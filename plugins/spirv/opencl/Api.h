@@ -11,6 +11,8 @@
 
 namespace ompspirv::opencl {
 
+inline constexpr const char *poclPlatform = "Portable Computing Language";
+
 /// How a device gets memory that kernels can reach through any pointer.
 enum class MemoryApi : uint8_t {
   SystemSvm, ///< All of the process's memory is shared.
@@ -40,6 +42,7 @@ struct Target {
   MemoryApi memoryApi = MemoryApi::BufferSvm;
   bool hasFineGrainBuffers = false;
   bool isIntelGpu = false;
+  bool isPocl = false;
   uint64_t maxAllocation = 0;
 };
 

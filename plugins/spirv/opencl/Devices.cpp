@@ -33,6 +33,7 @@ public:
     target.api = &dispatchOf(platform);
     target.platform = platform;
     target.device = device;
+    target.isPocl = platformName == poclPlatform;
     target.name = platformName;
     target.name = text(CL_DEVICE_NAME);
     info.name = target.name;
@@ -44,7 +45,8 @@ public:
   FoundDevice read(size_t position) {
     extensions = words(CL_DEVICE_EXTENSIONS);
     const std::string version = text(CL_DEVICE_VERSION);
-    if (version < "OpenCL 2.1" || (info.spirv.version = newestSpirv()) == 0)
+    info.spirv.version = version < "OpenCL 2.1" ? 0 : newestSpirv();
+    if (info.spirv.version == 0)
       throw Error("its driver (", version, ", ", text(CL_DRIVER_VERSION),
                   ") takes no SPIR-V. Install a newer one; scripts/setup installs PoCL");
     if (value<cl_uint>(CL_DEVICE_ADDRESS_BITS) != 64)

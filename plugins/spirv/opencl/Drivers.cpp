@@ -3,6 +3,7 @@
 #include "common/Error.h"
 #include "common/Settings.h"
 #include "opencl/Devices.h"
+#include "opencl/PoclEnvironment.h"
 
 #include <dlfcn.h>
 
@@ -98,11 +99,9 @@ Driver openClDriver(const std::string &library) {
   const std::string file = fs::path(library).filename();
   if (file.starts_with("libpocl")) {
     driver.devices = Driver::Devices::Cpus;
-    driver.platform = "Portable Computing Language";
+    driver.platform = opencl::poclPlatform;
     driver.load = [=] {
-      // Else PoCL compiles a kernel again for each group size and for small and large grids, past
-      // our cache and outside any DriverSection. It has no other switch for that.
-      setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
+      opencl::preparePoclEnvironment();
       return loadDriver(library);
     };
   } else if (file.starts_with("libintelocl")) {

@@ -1,6 +1,7 @@
 #include "opencl/Program.h"
 
 #include <algorithm>
+#include <tuple>
 
 namespace ompspirv::opencl {
 
@@ -25,6 +26,11 @@ OpenClProgram::OpenClProgram(const Target &target, cl_program unbuilt)
       target.check(api.clSetKernelExecInfo(handle(), flag, sizeof on, &on), "clSetKernelExecInfo");
     }
   readLimits();
+  // This question makes PoCL generate and dlopen the code here. Else one of its threads would, at
+  // the first launch, and wait for ever if that comes from the constructor of a library being
+  // opened.
+  if (target.isPocl)
+    std::ignore = binarySize();
 }
 
 void OpenClProgram::readLimits() {
@@ -51,16 +57,22 @@ std::string OpenClProgram::buildLog() const {
   return log;
 }
 
-std::string OpenClProgram::binary() const {
-  const auto query = target.api->clGetProgramInfo;
+size_t OpenClProgram::binarySize() const {
   size_t size = 0;
-  target.check(query(program.get(), CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr),
+  target.check(target.api->clGetProgramInfo(program.get(), CL_PROGRAM_BINARY_SIZES, sizeof size,
+                                            &size, nullptr),
                "clGetProgramInfo");
+  return size;
+}
+
+std::string OpenClProgram::binary() const {
+  const size_t size = binarySize();
   std::string bytes(size, '\0');
   char *destination = bytes.data();
   if (size != 0)
-    target.check(query(program.get(), CL_PROGRAM_BINARIES, sizeof destination,
-                       static_cast<void *>(&destination), nullptr),
+    target.check(target.api->clGetProgramInfo(program.get(), CL_PROGRAM_BINARIES,
+                                              sizeof destination, static_cast<void *>(&destination),
+                                              nullptr),
                  "clGetProgramInfo");
   return bytes;
 }

@@ -21,6 +21,7 @@ public:
 
 private:
   [[nodiscard]] std::string buildLog() const;
+  [[nodiscard]] size_t binarySize() const;
   void readLimits();
 
   const Target &target;

@@ -20,13 +20,15 @@ CALL = r"(?:cl|ze|cu)[A-Z]\w+"
 
 def calls_in_source(folder):
     code = "".join(re.sub(r"//.*", "", path.read_text()) for path in folder.iterdir())
-    return {name.removesuffix("_fn") for name in re.findall(rf"(?<![\w]){CALL}", code)}
+    return {name.removesuffix("_fn") for name in re.findall(rf"\b{CALL}", code)}
 
 
 def run(command, environment):
-    return subprocess.run(
-        command, env=os.environ | environment, capture_output=True, text=True, timeout=60
-    )
+    """With an empty kernel cache, unless the environment names one."""
+    with tempfile.TemporaryDirectory() as empty:
+        usual = {"LIBOMPTARGET_SPIRV_CACHE_DIR": empty, "LIBOMPTARGET_PLUGIN_PROFILE": "1"}
+        variables = os.environ | usual | environment
+        return subprocess.run(command, env=variables, capture_output=True, text=True, timeout=60)
 
 
 def count_calls(command, environment):
@@ -63,15 +65,14 @@ def main():
     options = parser.parse_args()
 
     cache = tempfile.TemporaryDirectory()
-    warm = {"LIBOMPTARGET_SPIRV_CACHE_DIR": cache.name, "LIBOMPTARGET_PLUGIN_PROFILE": "1"}
-    cold = warm | {"LIBOMPTARGET_SPIRV_CACHE_SIZE": "0"}
+    warm = {"LIBOMPTARGET_SPIRV_CACHE_DIR": cache.name}
     tried, failures = set(), 0
     for mode in options.mode or [""]:
         settings = dict(word.split("=") for word in shlex.split(mode))
         cold_counts = count_calls(options.command, warm | settings)
         warm_counts = count_calls(options.command, warm | settings)
         for call in sorted((cold_counts | warm_counts).keys() - tried):
-            counts, environment = (warm_counts, warm) if warm_counts[call] else (cold_counts, cold)
+            counts, environment = (warm_counts, warm) if warm_counts[call] else (cold_counts, {})
             turns = range(counts[call]) if options.every else {0, counts[call] - 1}
             for turn in turns:
                 fault = {"OMP_SPIRV_MOCK_FAIL": call, "OMP_SPIRV_MOCK_FAIL_AFTER": str(turn)}

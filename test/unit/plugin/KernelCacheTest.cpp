@@ -2,10 +2,13 @@
 #include "common/Sha256.h"
 
 #include <gtest/gtest.h>
+#include <linux/capability.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <fstream>
 #include <thread>
@@ -128,9 +131,10 @@ TEST_F(CacheTest, AWriteThatStopsShortLeavesTheOldEntry) {
 
 TEST_F(CacheTest, AReadOnlyFolderStillServes) {
   const auto useReadOnly = [&] {
-    // Root may write anywhere, so it takes another identity.
-    constexpr uid_t nobody = 65534;
-    if (geteuid() == 0 && chown(folder.c_str(), nobody, nobody) == 0 && seteuid(nobody) != 0)
+    // Root may write anywhere until it gives up its capabilities.
+    __user_cap_header_struct self{_LINUX_CAPABILITY_VERSION_3, 0};
+    std::array<__user_cap_data_struct, _LINUX_CAPABILITY_U32S_3> none{};
+    if (syscall(SYS_capset, &self, none.data()) != 0)
       return false;
     cache().store(key, "code");
     fs::permissions(folder / "lock", fs::perms::owner_read);

@@ -202,9 +202,9 @@ void *findExtension(cl_platform_id /*platform*/, const char *wanted) {
 cl_int setKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info what, size_t size,
                          const void *value) {
   const std::scoped_lock lock(state().mutex);
-  const auto *first = static_cast<void *const *>(value);
+  const std::span list(static_cast<void *const *>(value), size / sizeof(void *));
   if (what == CL_KERNEL_EXEC_INFO_SVM_PTRS)
-    state().listedAllocations[kernel] = {first, first + size / sizeof(void *)};
+    state().listedAllocations[kernel] = {list.begin(), list.end()};
   else if (*static_cast<const cl_bool *>(value) == CL_TRUE)
     state().indirectAccess[kernel].insert(what);
   return CL_SUCCESS;
@@ -227,6 +227,16 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, auto... rest) {
                           listed.empty() == state().allocations.empty()),
           "a kernel is launched with no list of allocations, or with a freed one in it");
   return real().clEnqueueNDRangeKernel(queue, kernel, rest...);
+}
+
+/// As with a real driver, nothing else shows that a command was accepted and then failed.
+cl_int getEventStatus(cl_event event, cl_event_info what, auto... destination) {
+  cl_command_type type = 0;
+  real().clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, nullptr);
+  const cl_int failure = CL_OUT_OF_RESOURCES;
+  if (lacks(type == CL_COMMAND_NDRANGE_KERNEL ? "kernels" : "transfers"))
+    return answer(std::as_bytes(std::span(&failure, 1)), destination...);
+  return real().clGetEventInfo(event, what, destination...);
 }
 
 void fillTable(cl_icd_dispatch &table) {
@@ -253,6 +263,7 @@ void fillTable(cl_icd_dispatch &table) {
   PASS_ON(clEnqueueSVMMemcpy);
   PASS_ON(clEnqueueSVMMemFill);
   PASS_ON(clFinish);
+  REPLACE(clGetEventInfo, getEventStatus);
   PASS_ON(clGetEventProfilingInfo);
   PASS_ON(clReleaseEvent);
 }
