@@ -3,6 +3,7 @@
 #include "common/Sha256.h"
 #include "omp-spirv/Image.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace ompspirv {
@@ -33,19 +34,21 @@ void readAll(const std::vector<char> &bytes) {
 }
 
 /// No mutation gets past the manifest's digest, so give the input a header that matches it.
-/// Its first line is the manifest.
+/// Its first line is the manifest, and the rest are the blobs.
 std::vector<char> sealed(std::string_view input) {
   const std::string_view manifest = input.substr(0, input.find('\n'));
+  const std::string_view blobs = input.substr(std::min(input.size(), manifest.size() + 1));
   ImageHeader header{};
   imageMagic.copy(header.magic.data(), header.magic.size());
   header.version = imageFormatVersion;
   header.manifestBytes = manifest.size();
-  header.imageBytes = sizeof header + input.size();
+  header.imageBytes = sizeof header + manifest.size() + blobs.size();
   sha256(manifest).copy(header.manifestSha256.data(), header.manifestSha256.size());
 
   const auto *start = reinterpret_cast<const char *>(&header);
   std::vector<char> bytes(start, start + sizeof header);
-  bytes.insert(bytes.end(), input.begin(), input.end());
+  for (const std::string_view part : {manifest, blobs})
+    bytes.insert(bytes.end(), part.begin(), part.end());
   return bytes;
 }
 
