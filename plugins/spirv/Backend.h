@@ -26,6 +26,12 @@ enum class TransferMode : uint8_t {
   Driver,   ///< `Stream::copy` as it stands.
 };
 
+enum class Fit : uint8_t {
+  None,
+  NeedsBuild, ///< Worth giving to `Context::buildNative`, which may compile it.
+  Ready,      ///< `Context::load` takes it as it is.
+};
+
 /// SPIR-V's version word for MAJOR.MINOR.
 constexpr uint32_t spirvVersion(uint32_t major, uint32_t minor) { return major << 16 | minor << 8; }
 
@@ -51,6 +57,8 @@ struct DeviceInfo {
   uint32_t pciVendor = 0;
   bool isGpu = false;
   bool reachesHostMemory = false;
+  /// If false, `Context::load` starts neither a compiler nor a thread.
+  bool loadMayCompile = true;
   TransferMode transferMode = TransferMode::Driver;
   SpirvSupport spirv;
 };
@@ -107,8 +115,8 @@ public:
 
   /// The module has been validated and checked against `DeviceInfo::spirv`.
   [[nodiscard]] virtual std::unique_ptr<Program> build(std::span<const char> spirv) = 0;
-  /// Whether code that --aot made for this architecture is worth trying.
-  [[nodiscard]] virtual bool mayRun(const std::string &architecture) const = 0;
+  /// Of code that --aot made for this architecture.
+  [[nodiscard]] virtual Fit fitOf(const std::string &architecture) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Program> buildNative(std::span<const char> code) {
     return load(code);
   }

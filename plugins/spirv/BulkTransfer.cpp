@@ -12,16 +12,20 @@ namespace {
 
 constexpr uint64_t smallestPiece = kibibytes(512);
 constexpr uint64_t largestPiece = mebibytes(2);
+/// Each lane's buffer takes a millisecond to pin, so a program that moves little never gets any.
+constexpr uint64_t bytesThatRepayPinning = mebibytes(32);
 
 } // namespace
 
-bool BulkTransfer::repays(uint64_t size) {
-  // Waking the threads takes time, and a lane on its own (an MPI rank bound to a core) overlaps
-  // nothing.
-  return size >= largestPiece && copyLaneCount() > 1;
-}
-
 BulkTransfer::BulkTransfer(Context &context) : context(context), lanes(copyLaneCount()) {}
+
+bool BulkTransfer::repays(uint64_t size) {
+  // Waking the threads takes time, and a single lane (an MPI rank bound to a core) overlaps
+  // nothing.
+  if (size < largestPiece || lanes.size() == 1)
+    return false;
+  return (offeredBytes += size) >= bytesThatRepayPinning;
+}
 
 void BulkTransfer::copy(void *to, const void *from, uint64_t size, Direction direction) {
   const std::scoped_lock lock(mutex);

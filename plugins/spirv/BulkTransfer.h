@@ -2,6 +2,7 @@
 
 #include "Backend.h"
 
+#include <atomic>
 #include <mutex>
 
 namespace ompspirv {
@@ -10,10 +11,10 @@ namespace ompspirv {
 /// thread; here each copy thread has its own, so that copying and DMA overlap.
 class BulkTransfer {
 public:
-  /// Whether this beats the driver's own staging.
-  [[nodiscard]] static bool repays(uint64_t size);
-
   explicit BulkTransfer(Context &context);
+
+  /// Whether this would beat the driver's own staging. Ask once for each transfer.
+  [[nodiscard]] bool repays(uint64_t size);
 
   /// Returns when the data has arrived.
   void copy(void *to, const void *from, uint64_t size, Direction direction);
@@ -27,6 +28,7 @@ private:
   void copyPiece(Lane &lane, char *to, const char *from, uint64_t size, Direction direction);
 
   Context &context;
+  std::atomic<uint64_t> offeredBytes = 0;
   std::mutex mutex;
   std::vector<Lane> lanes;
 };

@@ -50,57 +50,87 @@ std::string cacheKey(const DeviceInfo &info, const Variant &variant) {
   return sha256(text);
 }
 
-std::unique_ptr<Program> loadCached(Device &device, const std::string &key) {
-  const std::optional<std::string> binary = device.cache.find(key);
-  if (!binary)
-    return nullptr;
-  try {
+/// Tries the ways to a variant's program, the quickest first.
+class ProgramFinder {
+public:
+  ProgramFinder(Device &device, const Image &image, const Variant &variant)
+      : device(device), image(image), variant(variant) {}
+
+  std::unique_ptr<Program> find() {
+    if (auto program = fromNativeCode(Fit::Ready))
+      return program;
+    const std::string key = cacheKey(device.info, variant);
+    if (auto program = fromCache(key))
+      return program;
+
+    const KernelCache::Lock lock(device.cache, key);
+    if (auto program = fromCache(key))
+      return program;
     const DriverSection section;
-    return device.context->load(*binary);
-  } catch (const Error &) {
-    // A fault that is not the entry's will show again in the build.
+    auto program = fromNativeCode(Fit::NeedsBuild);
+    if (!program)
+      program = fromSpirv();
+    if (device.cache.enabled())
+      device.cache.store(key, program->binary());
+    return program;
+  }
+
+private:
+  [[nodiscard]] std::unique_ptr<Program> load(std::span<const char> binary) const {
+    if (!device.info.loadMayCompile) {
+      const DefaultFloatingPoint floatingPoint;
+      return device.context->load(binary);
+    }
+    const DriverSection section;
+    return device.context->load(binary);
+  }
+
+  std::unique_ptr<Program> fromNativeCode(Fit fit) {
+    for (const NativeCode &native : variant.native) {
+      if (device.context->fitOf(native.architecture) != fit)
+        continue;
+      const std::span<const char> code = image.read(native.code);
+      try {
+        return fit == Fit::Ready ? load(code) : device.context->buildNative(code);
+      } catch (const Error &error) {
+        refusals +=
+            concat("\nIts code for ", native.architecture, " was refused first: ", error.what());
+      }
+    }
     return nullptr;
   }
-}
 
-std::unique_ptr<Program> buildAfresh(Device &device, const Image &image, const Variant &variant) {
-  std::string refusals;
-  for (const NativeCode &native : variant.native) {
-    if (!device.context->mayRun(native.architecture))
-      continue;
-    const std::span<const char> code = image.read(native.code);
+  [[nodiscard]] std::unique_ptr<Program> fromCache(const std::string &key) const {
+    const std::optional<std::string> binary = device.cache.find(key);
     try {
-      return device.context->buildNative(code);
-    } catch (const Error &error) {
-      refusals +=
-          concat("\nIts code for ", native.architecture, " was refused first: ", error.what());
+      return binary ? load(*binary) : nullptr;
+    } catch (const Error &) {
+      // A fault that is not the entry's will show again in the build.
+      return nullptr;
     }
   }
-  const std::span<const char> spirv = image.read(variant.spirv);
-  validateModule(spirv);
-  try {
-    return device.context->build(spirv);
-  } catch (const Error &error) {
-    throw Error(error.what(), refusals);
+
+  [[nodiscard]] std::unique_ptr<Program> fromSpirv() const {
+    const std::span<const char> spirv = image.read(variant.spirv);
+    validateModule(spirv);
+    try {
+      return device.context->build(spirv);
+    } catch (const Error &error) {
+      throw Error(error.what(), refusals);
+    }
   }
-}
+
+  Device &device;
+  const Image &image;
+  const Variant &variant;
+  std::string refusals;
+};
 
 } // namespace
 
 BuiltKernel buildKernel(Device &device, const Image &image, const Kernel &kernel) {
   const Variant &variant = chooseVariant(device, image, kernel);
-  const std::string key = cacheKey(device.info, variant);
-  if (auto program = loadCached(device, key))
-    return {&variant, std::move(program)};
-
-  const KernelCache::Lock lock(device.cache, key);
-  if (auto program = loadCached(device, key))
-    return {&variant, std::move(program)};
-  const DriverSection section;
-  auto program = buildAfresh(device, image, variant);
-  if (device.cache.enabled())
-    device.cache.store(key, program->binary());
-  return {&variant, std::move(program)};
+  return {&variant, ProgramFinder(device, image, variant).find()};
 }
 
 } // namespace ompspirv

@@ -32,7 +32,11 @@ void Queue::enableProfiling() { profiling = true; }
 
 Queue::Queue(Device &device)
     : device(device), buffers(*this), timed(profiling),
-      stream(createStream(*device.context, timed)) {}
+      stream(createStream(*device.context, timed)) {
+  // Pinning takes a millisecond, which a program should not find in the time of its first kernel.
+  if (device.info.transferMode == TransferMode::Staged)
+    staging = device.allocateBlock(stagingBytes, MemoryKind::Host, "staging transfers");
+}
 
 template <class Command>
 void Queue::enqueue(const Command &command) {
@@ -126,10 +130,8 @@ void Queue::enqueueCopy(void *to, const void *from, uint64_t size, Direction dir
 }
 
 char *Queue::reserveStaging(uint64_t size) {
-  if (device.info.transferMode != TransferMode::Staged || size > largestStagedTransfer)
+  if (!staging || size > largestStagedTransfer)
     return nullptr;
-  if (!staging)
-    staging = device.allocateBlock(stagingBytes, MemoryKind::Host, "staging transfers");
   if (stagingUsed + size > stagingBytes)
     drain();
   return staging.get() + std::exchange(stagingUsed, roundUp(stagingUsed + size, stagingAlignment));
@@ -137,8 +139,8 @@ char *Queue::reserveStaging(uint64_t size) {
 
 void Queue::copyUnstaged(void *to, const void *from, uint64_t size, Direction direction) {
   const void *host = direction == Direction::ToDevice ? from : to;
-  if (device.info.transferMode == TransferMode::Staged && BulkTransfer::repays(size) &&
-      !device.isPinned(host, size)) {
+  if (device.info.transferMode == TransferMode::Staged && !device.isPinned(host, size) &&
+      device.bulkTransfer.repays(size)) {
     drain();
     device.bulkTransfer.copy(to, from, size, direction);
   } else {

@@ -103,7 +103,7 @@ ze_result_t zeDeviceGetProperties(ze_device_handle_t device, ze_device_propertie
                  .pNext = properties->pNext,
                  .type = ZE_DEVICE_TYPE_GPU,
                  .vendorId = intelPciVendor,
-                 .flags = gpu->tile ? ZE_DEVICE_PROPERTY_FLAG_SUBDEVICE : 0U,
+                 .flags = gpu->tile ? uint32_t{ZE_DEVICE_PROPERTY_FLAG_SUBDEVICE} : 0U,
                  .subdeviceId = gpu->tile.value_or(0),
                  .maxMemAllocSize = maxAllocation,
                  .numThreadsPerEU = 8,

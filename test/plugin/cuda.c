@@ -55,7 +55,7 @@
 // CHECK-NEXT: cuStreamSynchronize
 #include <math.h>
 
-static char large[5 << 20];
+static char large[32 << 20];
 
 int main(void) {
   double value = 2;

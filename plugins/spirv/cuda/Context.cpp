@@ -65,10 +65,16 @@ std::unique_ptr<Program> CudaContext::build(std::span<const char> spirv) {
   return load(assemble(translateToPtx(target.translator, spirv, target.computeCapability)));
 }
 
-bool CudaContext::mayRun(const std::string &architecture) const {
-  // PTX runs on its own architecture and on later ones.
-  return architecture.starts_with("sm_") &&
-         std::strtoul(architecture.c_str() + 3, nullptr, 10) <= target.computeCapability;
+Fit CudaContext::fitOf(const std::string &architecture) const {
+  if (!architecture.starts_with("sm_"))
+    return Fit::None;
+  // PTX runs on any later card, and machine code on later ones of the same major version.
+  const uint64_t version = std::strtoul(architecture.c_str() + 3, nullptr, 10);
+  if (version > target.computeCapability)
+    return Fit::None;
+  if (!architecture.ends_with(".cubin"))
+    return Fit::NeedsBuild;
+  return version / 10 == target.computeCapability / 10 ? Fit::Ready : Fit::None;
 }
 
 std::unique_ptr<Program> CudaContext::buildNative(std::span<const char> code) {

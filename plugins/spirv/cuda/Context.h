@@ -16,7 +16,7 @@ public:
   void unpin(void *host) override;
   std::unique_ptr<Stream> createStream(bool timed) override;
   std::unique_ptr<Program> build(std::span<const char> spirv) override;
-  [[nodiscard]] bool mayRun(const std::string &architecture) const override;
+  [[nodiscard]] Fit fitOf(const std::string &architecture) const override;
   std::unique_ptr<Program> buildNative(std::span<const char> code) override;
   std::unique_ptr<Program> load(std::span<const char> binary) override;
 

@@ -71,6 +71,7 @@ FoundDevice describeDevice(const Api &api, int ordinal, const std::string &drive
            .pciVendor = nvidiaPciVendor,
            .isGpu = true,
            .reachesHostMemory = attribute(PageableMemoryAccess) != 0,
+           .loadMayCompile = false,
            .transferMode = TransferMode::Staged,
            .spirv = translatableSpirv()},
           [target] { return std::make_unique<CudaContext>(target); }};

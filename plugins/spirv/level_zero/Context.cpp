@@ -56,9 +56,9 @@ std::unique_ptr<Program> LevelZeroContext::build(std::span<const char> spirv) {
   return std::make_unique<LevelZeroProgram>(target, ZE_MODULE_FORMAT_IL_SPIRV, spirv);
 }
 
-bool LevelZeroContext::mayRun(const std::string &architecture) const {
+Fit LevelZeroContext::fitOf(const std::string &architecture) const {
   // Only the driver knows which of ocloc's names stand for this device.
-  return !architecture.starts_with("sm_");
+  return architecture.starts_with("sm_") ? Fit::None : Fit::NeedsBuild;
 }
 
 std::unique_ptr<Program> LevelZeroContext::load(std::span<const char> binary) {

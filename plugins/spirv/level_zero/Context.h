@@ -17,7 +17,7 @@ public:
   void free(void *address, MemoryKind kind) override;
   std::unique_ptr<Stream> createStream(bool timed) override;
   std::unique_ptr<Program> build(std::span<const char> spirv) override;
-  [[nodiscard]] bool mayRun(const std::string &architecture) const override;
+  [[nodiscard]] Fit fitOf(const std::string &architecture) const override;
   std::unique_ptr<Program> load(std::span<const char> binary) override;
 
 private:

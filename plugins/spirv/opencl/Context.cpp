@@ -141,9 +141,9 @@ std::unique_ptr<Program> OpenClContext::build(std::span<const char> spirv) {
   return std::make_unique<OpenClProgram>(target, program);
 }
 
-bool OpenClContext::mayRun(const std::string &architecture) const {
+Fit OpenClContext::fitOf(const std::string &architecture) const {
   // Only the driver knows which of ocloc's names stand for this device.
-  return target.isIntelGpu && !architecture.starts_with("sm_");
+  return target.isIntelGpu && !architecture.starts_with("sm_") ? Fit::NeedsBuild : Fit::None;
 }
 
 std::unique_ptr<Program> OpenClContext::load(std::span<const char> binary) {

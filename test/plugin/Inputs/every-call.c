@@ -12,7 +12,7 @@ void *llvm_omp_target_alloc_shared(size_t size, int device);
 void llvm_omp_target_free_host(void *block, int device);
 void llvm_omp_target_free_shared(void *block, int device);
 
-enum { SMALL = 1000, MEDIUM = 100 << 10, LARGE = 5 << 20, UNPOOLED = 40 << 20 };
+enum { SMALL = 1000, MEDIUM = 100 << 10, LARGE = 16 << 20, UNPOOLED = 40 << 20 };
 
 static void *orLeave(void *result) {
   if (result == NULL)
@@ -49,8 +49,8 @@ int main(int argc, [[maybe_unused]] char **argv) {
   copyThereAndBack(data, SMALL);
   copyThereAndBack(data, MEDIUM);
   copyThereAndBack(data, LARGE);
-  orLeave(llvm_omp_target_lock_mem(data, LARGE, 0));
-  copyThereAndBack(data, LARGE);
+  orLeave(llvm_omp_target_lock_mem(data, MEDIUM, 0));
+  copyThereAndBack(data, MEDIUM);
   llvm_omp_target_unlock_mem(data, 0);
 
   omp_interop_t object = omp_interop_none;

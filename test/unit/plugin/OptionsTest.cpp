@@ -8,7 +8,7 @@ namespace {
 
 Options optionsWith(const char *name, const char *value) {
   setenv(name, value, 1);
-  const std::unique_ptr<const char, decltype(&unsetenv)> removal(name, unsetenv);
+  const std::unique_ptr<const char, int (*)(const char *)> removal(name, unsetenv);
   return Options::fromEnvironment();
 }
 

@@ -309,6 +309,13 @@ Result cuLinkDestroy(LinkHandle link) {
 Result cuModuleLoadData(ModuleHandle *module, const void *image) {
   ENTER_CONTEXT();
   const std::string_view ptx = static_cast<const char *>(image);
+  if (ptx.starts_with("\177ELF")) {
+    mock::note("load ptxas's cubin");
+    if (mock::lacks("cubins"))
+      return notFound;
+    *module = *state().modules.insert(new OpaqueModule).first;
+    return success;
+  }
   const size_t entry = ptx.find(".entry omp_spirv_kernel(");
   if (entry == std::string_view::npos)
     return notFound;

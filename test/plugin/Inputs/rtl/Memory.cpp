@@ -10,7 +10,8 @@ TEST_F(Memory, TransfersOfEverySizeArriveWhole) {
   // Either side of each threshold between ways of copying, at odd addresses.
   const std::vector<uint32_t> pattern = counting<uint32_t>(5 << 20);
   const auto *source = reinterpret_cast<const char *>(pattern.data()) + 1;
-  for (const size_t size : {1, 8, 4097, 65536, 65537, (2 << 20) - 1, 2 << 20, (17 << 20) + 5}) {
+  for (const size_t size :
+       {1, 8, 4097, 65536, 65537, (17 << 20) + 5, (2 << 20) - 1, 2 << 20, (9 << 20) + 5}) {
     char *block = allocate(size + 4);
     ok(__tgt_rtl_data_fill(queue, block, 0x5a, size + 4));
     ok(__tgt_rtl_data_submit(queue, block + 3, source, size));
