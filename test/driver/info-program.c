@@ -17,6 +17,8 @@
 // RUN: %offload-cc -c %s -o object.o
 // RUN: not omp-spirv-info object.o 2>&1 | grep 'has not linked'
 // RUN: not omp-spirv-info %s 2>&1 | grep 'has no SPIR-V image'
+// RUN: head -c 9000 program > cut && not omp-spirv-info cut 2>&1 | grep 'cut is damaged'
+// RUN: not omp-spirv-info program 2>&1 > /dev/full | grep 'cannot write to standard output'
 // RUN: not omp-spirv-info missing 2>&1 | grep 'omp-spirv: cannot read missing'
 // RUN: not omp-spirv-info --extract folder 2>&1 | grep 'name one program'
 // RUN: not omp-spirv-info --colour 2>&1 | grep 'see omp-spirv-info --help'

@@ -67,7 +67,10 @@ int run(int argc, char **argv) {
 
 int main(int argc, char **argv) {
   try {
-    return ompspirv::run(argc, argv);
+    const int status = ompspirv::run(argc, argv);
+    if (!std::cout.flush())
+      throw ompspirv::Error("cannot write to standard output");
+    return status;
   } catch (const std::exception &failure) {
     std::cerr << "omp-spirv: " << failure.what() << '\n';
     return 1;
