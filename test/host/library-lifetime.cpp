@@ -28,8 +28,9 @@ static struct Resident {
   Resident() { printf("opened %d\n", increment(0)); }
   ~Resident() {
     int value = 2;
-#pragma omp target map(value)
-    value += 10 + omp_is_initial_device();
+#pragma omp target teams distribute parallel for num_teams(2) reduction(+ : value)
+    for (int i = 0; i < 10; i++)
+      value += 1 + omp_is_initial_device();
     printf("closed %d\n", value);
   }
 } resident;
