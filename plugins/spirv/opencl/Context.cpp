@@ -2,6 +2,7 @@
 
 #include "Arithmetic.h"
 #include "common/Error.h"
+#include "opencl/PoclLoader.h"
 #include "opencl/Program.h"
 #include "opencl/Stream.h"
 
@@ -39,6 +40,8 @@ OpenClContext::OpenClContext(Target chosen) : target(std::move(chosen)), api(*ta
   cl_int code = CL_SUCCESS;
   handle = api.clCreateContext(properties.data(), 1, &target.device, nullptr, nullptr, &code);
   target.check(code, "clCreateContext");
+  if (target.isPocl)
+    rememberPoclLoads(reinterpret_cast<const void *>(api.clFinish));
 }
 
 void *OpenClContext::allocate(uint64_t size, MemoryKind kind) {

@@ -1,0 +1,53 @@
+#include "opencl/PoclLoader.h"
+
+#include "common/Imports.h"
+
+#include <dlfcn.h>
+#include <map>
+#include <mutex>
+#include <string>
+
+namespace ompspirv::opencl {
+namespace {
+
+/// A file's handle, under a null library; or a symbol's address.
+template <class Load>
+void *loadOnce(void *library, const char *name, const Load &load) {
+  static std::mutex mutex;
+  // Never destroyed, since exit handlers launch kernels too.
+  static auto &loaded = *new std::map<std::pair<void *, std::string>, void *>;
+  std::unique_lock lock(mutex);
+  if (const auto found = loaded.find({library, name}); found != loaded.end())
+    return found->second;
+  lock.unlock();
+  void *result = load();
+  lock.lock();
+  if (result != nullptr)
+    loaded.try_emplace({library, name}, result);
+  return result;
+}
+
+void *openFile(const char *path, int flags) {
+  return loadOnce(nullptr, path != nullptr ? path : "", [&] { return dlopen(path, flags); });
+}
+
+void *findSymbol(void *library, const char *name) {
+  return loadOnce(library, name, [&] { return dlsym(library, name); });
+}
+
+int keepOpen(void * /*library*/) { return 0; }
+
+} // namespace
+
+void rememberPoclLoads(const void *functionOfPocl) {
+  Dl_info pocl{};
+  dladdr(functionOfPocl, &pocl);
+  for (const dl_phdr_info &library : loadedLibraries())
+    if (reinterpret_cast<void *>(library.dlpi_addr) == pocl.dli_fbase) {
+      redirectImport(library, "dlopen", reinterpret_cast<void *>(openFile));
+      redirectImport(library, "dlsym", reinterpret_cast<void *>(findSymbol));
+      redirectImport(library, "dlclose", reinterpret_cast<void *>(keepOpen));
+    }
+}
+
+} // namespace ompspirv::opencl
