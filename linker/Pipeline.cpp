@@ -24,6 +24,7 @@ constexpr auto programPasses = std::to_array<Pass<Program>>({
     {"lower-shared-locals", lowerSharedLocals},
     {"lower-loops", lowerLoops},
     {"find-anonymous-regions", findAnonymousRegions},
+    {"find-collapsed-loops", findCollapsedLoops},
     {"lower-reductions", lowerReductions},
     {"lower-tasks", lowerTasks},
     {"lower-parallel", lowerParallel},
@@ -48,7 +49,9 @@ constexpr auto kernelPasses = std::to_array<Pass<Unit>>({
     {"yield-in-spin-loops", yieldInSpinLoops},
     {"lower-stops", lowerStops},
     {"choose-team-size", chooseTeamSize},
+    {"reuse-uniform-loads", reuseUniformLoads},
     {"place-memory", placeMemory},
+    {"order-collapsed-loops", orderCollapsedLoops},
     {"mark-independent-loops", markIndependentLoops},
     // From here on the kernel is what a work-item runs.
     {"lower-forks", lowerForks},
@@ -111,12 +114,17 @@ Variant emitVariant(Unit &unit, bool isFallback, const LinkOptions &options, Ima
     // Every NVIDIA card adds floats atomically, and no Intel compiler is sure to.
     if (!unit.isGpu() || (isNvidia ? isFallback : unit.hasNativeFloatAtomics))
       continue;
-    if (const auto code = isNvidia ? translateToPtx(spirv, architecture)
-                                   : compileForIntelGpu(spirv, architecture))
-      variant.native.push_back({architecture, image.add(*code)});
-    else
+    if (isNvidia) {
+      const std::string ptx = translateToPtx(spirv, architecture);
+      variant.native.push_back({architecture, image.add(ptx)});
+      if (const auto cubin = assemblePtx(ptx, architecture))
+        variant.native.push_back({architecture + ".cubin", image.add(*cubin)});
+    } else if (const auto binary = compileForIntelGpu(spirv, architecture)) {
+      variant.native.push_back({architecture, image.add(*binary)});
+    } else {
       errs() << concat("omp-spirv: warning: ", unit.source.description.location,
                        " uses double, which ", architecture, " lacks\n");
+    }
   }
   return variant;
 }

@@ -46,7 +46,8 @@ enum class Distribution : uint8_t {
 
 /// A variant compiled at link time with --aot.
 struct NativeCode {
-  std::string architecture; ///< `sm_90` holds PTX; `pvc` and its kin hold an Intel GPU binary.
+  /// `sm_90` holds PTX and `sm_90.cubin` machine code; `pvc` and its kin an Intel GPU binary.
+  std::string architecture;
   Blob code;
 };
 

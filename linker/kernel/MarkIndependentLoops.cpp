@@ -30,11 +30,6 @@ bool isPlainAccess(const Instruction *access) {
   return isa<LoadInst, StoreInst>(access) && !access->isAtomic() && !access->isVolatile();
 }
 
-bool mayHaveOneThread(const Unit &unit, CallInst *fork) {
-  const auto *limit = dyn_cast<ConstantInt>(ForkSize(fork).workerLimit);
-  return unit.source.threadBound <= 1 || limit == nullptr || limit->isOne();
-}
-
 /// A thread's iterations all use the same private memory.
 bool hasPrivateMemory(Function &region) {
   return !localsOf(region).empty() || !callsIn(region, primitive::threadArea).empty() ||
@@ -77,12 +72,18 @@ void markIndependentLoops(Unit &unit) {
     if (!region.hasFnAttribute(attribute::anonymous))
       continue;
     const DominatorTree tree(region);
-    for (const LoopInfo loops(tree); Loop *loop : loops) {
+    const LoopInfo loops(tree);
+    const auto isSharedOut = [](const Loop *loop) {
+      return findOptionMDForLoop(loop, attribute::sharedOut) != nullptr;
+    };
+    // The optimiser has replaced the loop by its result.
+    if (unit.isGpu() && none_of(loops, isSharedOut))
+      unit.variant.iterationsPerThread = shortLoopIterations;
+    for (Loop *loop : loops.getLoopsInPreorder()) {
       const SmallVector<Instruction *> accesses = accessesOf(*loop);
-      if (!findOptionMDForLoop(loop, attribute::sharedOut) || !loop->isInnermost() ||
-          !all_of(accesses, isPlainAccess))
+      if (!isSharedOut(loop) || !loop->isInnermost() || !all_of(accesses, isPlainAccess))
         continue;
-      if (!mayHaveOneThread(unit, fork) && !hasPrivateMemory(region))
+      if (!unit.mayHaveOneThread(fork) && !hasPrivateMemory(region))
         markIndependent(*loop, accesses);
       if (unit.isGpu())
         overlapIterations(unit, *loop, accesses);

@@ -29,6 +29,13 @@ bool Unit::reads(LaunchField field) const {
   });
 }
 
+bool Unit::mayHaveOneThread(CallInst *fork) const {
+  const ForkSize size(fork);
+  const auto *limit = dyn_cast<ConstantInt>(fork->hasFnAttr(attribute::anonymous) ? size.workerLimit
+                                                                                  : size.request);
+  return source.threadBound <= 1 || limit == nullptr || limit->isOne();
+}
+
 void Unit::run(StringRef pipeline) const { runPasses(*module, pipeline, variant.shape); }
 
 void Unit::adopt(std::unique_ptr<Module> copy) {

@@ -17,6 +17,8 @@ struct Unit {
     return &function == entry || function.hasFnAttribute(attribute::region);
   }
   [[nodiscard]] bool reads(LaunchField field) const;
+  /// Whether the program may have asked that the region get only one thread.
+  [[nodiscard]] bool mayHaveOneThread(CallInst *fork) const;
   void run(StringRef pipeline) const;
   /// Carries on with a copy of the module, taken earlier.
   void adopt(std::unique_ptr<Module> copy);
@@ -43,7 +45,9 @@ void yieldInSpinLoops(Unit &unit);
 void lowerStops(Unit &unit);
 void passSharedByValue(Unit &unit);
 void chooseTeamSize(Unit &unit);
+void reuseUniformLoads(Unit &unit);
 void placeMemory(Unit &unit);
+void orderCollapsedLoops(Unit &unit);
 void markIndependentLoops(Unit &unit);
 void lowerForks(Unit &unit);
 void loopOverTeams(Unit &unit);

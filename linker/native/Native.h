@@ -9,6 +9,10 @@ namespace ompspirv {
 /// memory is the launch's dynamic shared memory.
 std::string translateToPtx(StringRef spirv, StringRef architecture);
 
+/// Machine code spares the first launch the driver's compiler. Nothing if the CUDA toolkit that
+/// libdevice comes from has no `ptxas`, or one that does not know the architecture.
+std::optional<std::string> assemblePtx(StringRef ptx, StringRef architecture);
+
 /// With Intel's `ocloc`. Nothing if the device lacks a capability that the module needs.
 std::optional<std::string> compileForIntelGpu(StringRef spirv, StringRef device);
 

@@ -11,6 +11,7 @@
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Support/TargetSelect.h>
 
@@ -146,6 +147,9 @@ std::unique_ptr<TargetMachine> machineFor(StringRef architecture) {
 
 std::string translateToPtx(StringRef spirv, StringRef architecture) {
   const std::unique_ptr<TargetMachine> machine = machineFor(architecture);
+  // NVIDIA's assembler does both itself, in fewer registers.
+  setLlvmOption("disable-lsr", "true");
+  setLlvmOption("unroll-runtime", "false");
   LLVMContext context;
   const std::unique_ptr<Module> module = readBack(spirv, context);
   module->setTargetTriple(machine->getTargetTriple());
@@ -156,6 +160,24 @@ std::string translateToPtx(StringRef spirv, StringRef architecture) {
   linkLibdevice(*module);
   optimise(*module, *machine);
   return generateCode(*machine, *module, CodeGenFileType::AssemblyFile);
+}
+
+std::optional<std::string> assemblePtx(StringRef ptx, StringRef architecture) {
+  const std::string libdevice = settings::libdevice.text().value_or(OMP_SPIRV_LIBDEVICE);
+  const std::string ptxas = sys::path::parent_path(libdevice).str() + "/../../bin/ptxas";
+  if (!sys::fs::can_execute(ptxas))
+    return std::nullopt;
+  const TemporaryFolder folder;
+  writeFile(folder.file("in.ptx"), ptx);
+  try {
+    folder.run(
+        {ptxas, "--gpu-name", architecture, folder.file("in.ptx"), "-o", folder.file("out.cubin")});
+  } catch (const Error &error) {
+    if (StringRef(error.what()).contains("is not defined for option"))
+      return std::nullopt;
+    throw;
+  }
+  return readFile(folder.file("out.cubin"));
 }
 
 } // namespace ompspirv

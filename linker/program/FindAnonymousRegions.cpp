@@ -9,11 +9,6 @@
 namespace ompspirv {
 namespace {
 
-bool isCount(const Value *value) {
-  return calleeName(value).starts_with("__omp_spirv_cyclic_") ||
-         calleeName(value).starts_with("__omp_spirv_combined_thread_");
-}
-
 bool isReduction(const Value *value) {
   return calleeName(value).starts_with("__kmpc_nvptx_") && calleeName(value).contains("_reduce_");
 }
@@ -36,7 +31,7 @@ bool observesThreads(const Instruction &instruction) {
       is_contained(harmless, name))
     return false;
   return name.starts_with("omp") || name.starts_with("__kmpc_") || name.starts_with("llvm_omp_") ||
-         name.starts_with("__atomic_") || name == primitive::teamVariable || isCount(call);
+         name.starts_with("__atomic_") || name == primitive::teamVariable || isIterationCount(call);
 }
 
 class RegionBody {
@@ -83,7 +78,7 @@ public:
 
 private:
   static bool isBookkeeping(const Instruction &instruction) {
-    return calleeName(&instruction).starts_with("__kmpc_") || isCount(&instruction) ||
+    return calleeName(&instruction).starts_with("__kmpc_") || isIterationCount(&instruction) ||
            isa<AssumeInst, NoAliasScopeDeclInst>(instruction);
   }
 
@@ -168,7 +163,7 @@ void findAnonymousRegions(Program &program) {
   for (CallInst *fork : forks) {
     Function &body = *ParallelCall{fork}.body();
     const SmallVector<CallInst *> calls = instructionsOf<CallInst>(body);
-    const auto *count = find_if(calls, isCount);
+    const auto *count = find_if(calls, isIterationCount);
     if (count == calls.end() || observes(body, observers, *count))
       continue;
     const RegionBody analysis(body, *count);

@@ -188,6 +188,11 @@ Distribution lowerDistribute(LoopInit init) {
 
 } // namespace
 
+bool isIterationCount(const Value *value) {
+  return calleeName(value).starts_with("__omp_spirv_cyclic_") ||
+         calleeName(value).starts_with("__omp_spirv_combined_thread_");
+}
+
 void lowerLoops(Program &program) {
   for (Function &function : *program.module)
     for (const LoopInit init : findInits(function, "__kmpc_for_static_init_"))

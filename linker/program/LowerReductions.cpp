@@ -5,26 +5,37 @@
 namespace ompspirv {
 namespace {
 
+struct Element {
+  uint64_t offset;
+  uint64_t bytes;
+  Align alignment;
+};
+
 struct Record {
   Function *combiner = nullptr; ///< (list, other list)
-  SmallVector<const AllocaInst *> elements;
-  SmallVector<uint64_t> offsets;
+  SmallVector<Element> elements;
   uint64_t bytes = 0;
 };
 
-Record readRecord(Function &shuffle) {
+Record readRecord(Function &shuffle, ArrayRef<Value *> variables) {
+  const DataLayout &layout = shuffle.getDataLayout();
   Record record;
   Align alignment;
   for (CallInst *call : instructionsOf<CallInst>(shuffle)) {
     if (call->getCalledFunction()->isDeclaration())
       continue;
     record.combiner = call->getCalledFunction();
-    for (Value *element : storedElements(call, call->getArgOperand(1)->stripPointerCasts())) {
+    for (const auto [element, variable] :
+         zip_equal(storedElements(call, call->getArgOperand(1)->stripPointerCasts()), variables)) {
       const auto *copy = cast<AllocaInst>(element->stripPointerCasts());
-      record.elements.push_back(copy);
-      record.offsets.push_back(alignTo(record.bytes, copy->getAlign()));
-      record.bytes = record.offsets.back() + sizeOf(*copy);
-      alignment = std::max(alignment, copy->getAlign());
+      // The copy has its type's preferred alignment, which the variable may lack or exceed.
+      const Align own =
+          std::max(layout.getABITypeAlign(copy->getAllocatedType()),
+                   commonAlignment(variable->stripPointerCasts()->getPointerAlignment(layout),
+                                   sizeOf(*copy)));
+      record.elements.push_back({alignTo(record.bytes, own), sizeOf(*copy), own});
+      record.bytes = record.elements.back().offset + sizeOf(*copy);
+      alignment = std::max(alignment, own);
     }
   }
   record.bytes = alignTo(record.bytes, alignment);
@@ -42,16 +53,15 @@ Function *createCallback(Module &module, const Record &record, Action action) {
   forceInlining(*callback);
   IRBuilder<> builder(&callback->getEntryBlock());
   Value *others = builder.CreateAlloca(ArrayType::get(pointer, record.elements.size()));
-  for (const auto [index, element, offset] : enumerate(record.elements, record.offsets)) {
-    Value *stored =
-        builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), callback->getArg(1), offset);
+  for (const auto [index, element] : enumerate(record.elements)) {
+    Value *stored = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), callback->getArg(1),
+                                                       element.offset);
     Value *own = builder.CreateLoad(
         pointer, builder.CreateConstGEP1_64(pointer, callback->getArg(0), index));
     builder.CreateStore(stored, builder.CreateConstGEP1_64(pointer, others, index));
     if (action != Action::Fold)
-      builder.CreateMemCpy(action == Action::Save ? stored : own, element->getAlign(),
-                           action == Action::Save ? own : stored, element->getAlign(),
-                           sizeOf(*element));
+      builder.CreateMemCpy(action == Action::Save ? stored : own, element.alignment,
+                           action == Action::Save ? own : stored, element.alignment, element.bytes);
   }
   if (action == Action::Fold)
     emitCall(builder, record.combiner, {callback->getArg(0), others});
@@ -81,8 +91,9 @@ void allowReordering(Value *variable) {
 
 void lower(CallInst *call, unsigned listIndex, StringRef entry, ArrayRef<Action> actions) {
   Value *list = call->getArgOperand(listIndex);
-  const Record record = readRecord(*cast<Function>(call->getArgOperand(listIndex + 1)));
-  for (Value *variable : storedElements(call, list))
+  const SmallVector<Value *> variables = storedElements(call, list);
+  const Record record = readRecord(*cast<Function>(call->getArgOperand(listIndex + 1)), variables);
+  for (Value *variable : variables)
     allowReordering(variable);
   IRBuilder<> builder(call);
   SmallVector<Value *> arguments{list, builder.getInt64(record.bytes)};

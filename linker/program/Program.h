@@ -38,6 +38,7 @@ void describeKernels(Program &program);
 void lowerSharedLocals(Program &program);
 void lowerLoops(Program &program);
 void findAnonymousRegions(Program &program);
+void findCollapsedLoops(Program &program);
 void lowerReductions(Program &program);
 void lowerTasks(Program &program);
 void lowerParallel(Program &program);
@@ -52,6 +53,9 @@ void layOutGlobals(Program &program);
 
 /// What `repairClangOutput` does that the runtime needs too.
 void normaliseFunction(Function &function);
+/// The call with which `lowerLoops` gets a thread's number of iterations. It takes the addresses of
+/// (is last, lower bound, upper bound, stride).
+bool isIterationCount(const Value *value);
 /// Demangles, and describes what clang outlined by where it came from.
 std::string readableName(StringRef symbol);
 /// Where an instruction stood in the user's source, if `recordOrigins` thought it worth noting.

@@ -2,7 +2,6 @@
 #include "support/ChildTask.h"
 #include "support/CodeGenerator.h"
 
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 
 #include <spirv-tools/libspirv.hpp>
@@ -18,8 +17,8 @@ void startBackEnd() {
   LLVMInitializeSPIRVTargetMC();
   LLVMInitializeSPIRVAsmPrinter();
   // The back end takes its extensions only from this option. A module declares those that it uses.
-  cl::getRegisteredOptions()["spirv-ext"]->addOccurrence(
-      0, "spirv-ext", "+SPV_EXT_shader_atomic_float_add,+SPV_KHR_no_integer_wrap_decoration");
+  setLlvmOption("spirv-ext",
+                "+SPV_EXT_shader_atomic_float_add,+SPV_KHR_no_integer_wrap_decoration");
 }
 
 } // namespace

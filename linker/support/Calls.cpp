@@ -8,7 +8,7 @@ bool primitive::isPure(StringRef name) {
   static constexpr std::array names{
       isCpuShape,  place,       launchField,     threadNumber,      teamSize,     teamNumber,
       workItem,    groupNumber, groupCount,      threadLocal,       teamVariable, exchangeSlot,
-      localMemory, teamArea,    reductionRecord, dynamicTeamMemory, threadArea};
+      localMemory, teamArea,    reductionRecord, dynamicTeamMemory, threadArea,   loopIndex};
   return is_contained(names, name);
 }
 

@@ -3,8 +3,15 @@
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/CommandLine.h>
 
 namespace ompspirv {
+
+void setLlvmOption(StringRef name, StringRef value) {
+  cl::Option *option = cl::getRegisteredOptions().lookup(name);
+  if (option->getNumOccurrences() == 0)
+    option->addOccurrence(0, name, value);
+}
 
 std::unique_ptr<TargetMachine> createMachine(const Triple &triple, StringRef processor,
                                              CodeGenOptLevel level) {

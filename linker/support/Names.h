@@ -42,6 +42,11 @@ inline constexpr llvm::StringLiteral localMemory = "__omp_spirv_local_memory";
 inline constexpr llvm::StringLiteral teamArea = "__omp_spirv_team_area";
 inline constexpr llvm::StringLiteral threadArea = "__omp_spirv_thread_area"; ///< (thread)
 
+/// (iteration, level, the trip counts of `maxCollapse` levels): the counter of one of the collapsed
+/// loops, in an order of the iterations that is yet to be chosen.
+inline constexpr llvm::StringLiteral loopIndex = "__omp_spirv_loop_index";
+inline constexpr unsigned maxCollapse = 5;
+
 /// Whether it is a function of its arguments alone, for as long as one thread runs one region.
 bool isPure(llvm::StringRef name);
 

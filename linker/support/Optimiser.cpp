@@ -65,7 +65,9 @@ public:
     // No processor divides vectors of integers, and few multiply 64-bit ones quickly.
     if (Instruction::isIntDivRem(opcode) && type->isVectorTy())
       return (cost + 2) * lanesOf(type);
-    return type->isVectorTy() && type->getScalarType()->isIntegerTy(64) ? cost * 2 : cost;
+    // On a GPU they take two registers, so counters are better left narrow.
+    return (isGpu || type->isVectorTy()) && type->getScalarType()->isIntegerTy(64) ? cost * 2
+                                                                                   : cost;
   }
 
 private:

@@ -10,6 +10,7 @@
 namespace ompspirv {
 namespace {
 
+constexpr uint32_t gpuLanes = 32;
 constexpr uint32_t gpuThreads = 256;
 constexpr uint32_t gpuThreadsAmongTeams = 128;
 constexpr uint32_t gpuGroupsPerUnit = 32;
@@ -36,6 +37,14 @@ uint32_t defaultThreads(const Kernel &kernel, const Variant &variant) {
   return variant.preferredThreads != 0 ? variant.preferredThreads : fastestThreads(kernel, variant);
 }
 
+/// A short loop runs in small groups, so that every compute unit gets one.
+uint32_t threadsThatSpread(const tgt_rtl_launch &launch, const GeometryLimits &limits) {
+  if (launch.trip_count == 0 || limits.reducesAcrossTeams || launch.teams[0] != 0)
+    return gpuThreads;
+  const uint64_t each = divideRoundingUp(launch.trip_count, limits.computeUnits);
+  return static_cast<uint32_t>(roundUp(std::min<uint64_t>(each, gpuThreads), gpuLanes));
+}
+
 void chooseThreads(Geometry &geometry, const Kernel &kernel, const Variant &variant,
                    const tgt_rtl_launch &launch, const GeometryLimits &limits) {
   const bool gpuShape = variant.shape == Shape::Gpu;
@@ -50,7 +59,7 @@ void chooseThreads(Geometry &geometry, const Kernel &kernel, const Variant &vari
   }
   uint32_t wanted = asked != 0 ? asked : defaultThreads(kernel, variant);
   if (variant.freeGeometry && !kernel.bare)
-    wanted = std::min(wanted, fastestThreads(kernel, variant));
+    wanted = std::min({wanted, fastestThreads(kernel, variant), threadsThatSpread(launch, limits)});
   geometry.threads = std::min(wanted, most);
   geometry.threadLimit = std::max(asked, geometry.threads);
   geometry.groupSize = gpuShape ? geometry.threads : 1;
@@ -103,9 +112,13 @@ uint64_t teamsForLoop(const Geometry &geometry, const Kernel &kernel, const Vari
     return resident;
   if (variant.shape == Shape::Cpu)
     return std::min(resident, tripCount);
-  return kernel.distribution == Distribution::AmongThreads
-             ? divideRoundingUp(tripCount, geometry.threads)
-             : tripCount;
+  if (kernel.distribution == Distribution::AmongTeams)
+    return tripCount;
+  const uint64_t most = divideRoundingUp(tripCount, geometry.threads);
+
+  const uint64_t fewest = divideRoundingUp(most, variant.iterationsPerThread);
+  // Filling the device comes first, unless each further team lengthens a reduction.
+  return limits.reducesAcrossTeams ? fewest : std::max(fewest, std::min(most, resident));
 }
 
 /// 0 if the program leaves it open.
