@@ -1,5 +1,5 @@
-// Workers are processes, because an LLVM context takes one thread at a time. Each inherits the
-// program and hands back a partial image.
+// Workers are processes, because an LLVM context takes one thread at a time and the SPIR-V back end
+// must leak. Each inherits the program, compiles one batch and hands back a partial image.
 #include "Workers.h"
 
 #include "support/ChildTask.h"
@@ -10,13 +10,14 @@ namespace ompspirv {
 namespace {
 
 constexpr std::array shapes{Shape::Cpu, Shape::Gpu};
+constexpr size_t largestBatch = 128;
 
-/// Job `j` is kernel `j / 2` in one shape. The image lists the worker's jobs as kernels.
-std::string runJobs(const Program &program, const LinkOptions &options, size_t worker,
-                    size_t workers) {
+/// Job `j` is kernel `j / 2` in one shape. The image lists the batch's jobs as kernels.
+std::string runBatch(const Program &program, const LinkOptions &options, size_t batch,
+                     size_t batches) {
   ImageWriter image;
   Manifest manifest;
-  for (size_t job = worker; job < program.kernels.size() * shapes.size(); job += workers) {
+  for (size_t job = batch; job < program.kernels.size() * shapes.size(); job += batches) {
     const KernelSource &source = program.kernels[job / shapes.size()];
     // Alternating, so that each of two workers gets its share of the dearer shape.
     const Shape shape = shapes.at((job + job / shapes.size()) % shapes.size());
@@ -31,35 +32,36 @@ std::string runJobs(const Program &program, const LinkOptions &options, size_t w
   return image.finish(manifest);
 }
 
-std::vector<std::string> runWorkers(const Program &program, const LinkOptions &options,
-                                    size_t workers) {
-  std::deque<ChildTask> tasks;
-  for (size_t worker = 0; worker < workers; ++worker)
-    tasks.emplace_back([&] { return runJobs(program, options, worker, workers); });
+std::vector<std::string> runBatches(const Program &program, const LinkOptions &options,
+                                    size_t batches, size_t workers) {
+  if (batches == 1)
+    return {runBatch(program, options, 0, 1)};
+  std::deque<ChildTask> running;
   std::vector<std::string> results;
-  results.reserve(workers);
-  for (ChildTask &task : tasks)
-    results.push_back(task.result());
+  for (size_t next = 0; results.size() < batches; running.pop_front()) {
+    for (; next < batches && running.size() < workers; ++next)
+      running.emplace_back([&] { return runBatch(program, options, next, batches); });
+    results.push_back(running.front().result());
+  }
   return results;
 }
 
 } // namespace
 
 std::string buildImage(const Program &program, const LinkOptions &options, size_t workers) {
-  workers = std::min(workers, program.kernels.size() * shapes.size());
-  const std::vector<std::string> results = workers == 1
-                                               ? std::vector{runJobs(program, options, 0, 1)}
-                                               : runWorkers(program, options, workers);
+  const size_t jobs = program.kernels.size() * shapes.size();
+  const size_t batches = std::min(jobs, alignTo(divideCeil(jobs, largestBatch), workers));
+  const std::vector<std::string> results = runBatches(program, options, batches, workers);
 
   ImageWriter image;
   Manifest manifest{.producer = "omp-spirv " OMP_SPIRV_VERSION, .globals = program.globals};
   manifest.globals.initial = image.add(program.initialGlobals);
   const std::vector<Image> parts(results.begin(), results.end());
-  for (size_t job = 0; job < program.kernels.size() * shapes.size(); ++job) {
+  for (size_t job = 0; job < jobs; ++job) {
     if (job % shapes.size() == 0)
       manifest.kernels.push_back(program.kernels[job / shapes.size()].description);
-    const Image &part = parts[job % workers];
-    for (Variant variant : part.manifest().kernels[job / workers].variants) {
+    const Image &part = parts[job % batches];
+    for (Variant variant : part.manifest().kernels[job / batches].variants) {
       variant.spirv = image.add(part.read(variant.spirv));
       for (NativeCode &native : variant.native)
         native.code = image.add(part.read(native.code));

@@ -159,7 +159,8 @@ std::string translateToPtx(StringRef spirv, StringRef architecture) {
   makeKernel(*module);
   linkLibdevice(*module);
   optimise(*module, *machine);
-  return generateCode(*machine, *module, CodeGenFileType::AssemblyFile);
+  legacy::PassManager passes;
+  return generateCode(*machine, *module, CodeGenFileType::AssemblyFile, passes);
 }
 
 std::optional<std::string> assemblePtx(StringRef ptx, StringRef architecture) {

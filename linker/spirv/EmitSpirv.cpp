@@ -1,7 +1,7 @@
 #include "spirv/Legalise.h"
-#include "support/ChildTask.h"
 #include "support/CodeGenerator.h"
 
+#include <llvm/Support/BuryPointer.h>
 #include <llvm/Support/TargetSelect.h>
 
 #include <spirv-tools/libspirv.hpp>
@@ -21,6 +21,19 @@ void startBackEnd() {
                 "+SPV_EXT_shader_atomic_float_add,+SPV_KHR_no_integer_wrap_decoration");
 }
 
+/// The back end keeps label ids in a static, keyed by each machine function's address. One that
+/// reused the address of an earlier one would get its ids, so none is ever freed. Workers.cpp
+/// bounds the cost.
+class KeepingPassManager final : public legacy::PassManager {
+public:
+  void add(Pass *pass) override {
+    if (pass->getPassName() == "Free MachineFunction")
+      delete pass;
+    else
+      legacy::PassManager::add(pass);
+  }
+};
+
 } // namespace
 
 void validateSpirv(const std::string &bytes) {
@@ -39,12 +52,13 @@ void validateSpirv(const std::string &bytes) {
 std::string emitSpirv(Module &module) {
   static std::once_flag started;
   std::call_once(started, startBackEnd);
-  static const auto machine = createMachine(Triple("spirv64v1.2"), "", CodeGenOptLevel::None);
+  // A machine remembers the last module's types, so each module gets a new one.
+  const auto machine = createMachine(Triple("spirv64v1.2"), "", CodeGenOptLevel::None);
   module.setTargetTriple(machine->getTargetTriple());
-  // The back end keeps label ids in a static, so a second module in one process can get stale ones.
-  return ChildTask(
-             [&module] { return generateCode(*machine, module, CodeGenFileType::ObjectFile); })
-      .result();
+  auto passes = std::make_unique<KeepingPassManager>();
+  std::string bytes = generateCode(*machine, module, CodeGenFileType::ObjectFile, *passes);
+  BuryPointer(std::move(passes));
+  return bytes;
 }
 
 } // namespace ompspirv

@@ -1,6 +1,5 @@
 #include "support/CodeGenerator.h"
 
-#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/CommandLine.h>
@@ -25,12 +24,12 @@ std::unique_ptr<TargetMachine> createMachine(const Triple &triple, StringRef pro
       target->createTargetMachine(triple, processor, "", options, {}, {}, level));
 }
 
-std::string generateCode(TargetMachine &machine, Module &module, CodeGenFileType kind) {
+std::string generateCode(TargetMachine &machine, Module &module, CodeGenFileType kind,
+                         legacy::PassManager &passes) {
   SmallString<0> bytes;
   raw_svector_ostream stream(bytes);
   if (verifyModule(module, &stream))
     throw Error("internal error: the IR is not valid: ", bytes.c_str());
-  legacy::PassManager passes;
   if (machine.addPassesToEmitFile(passes, stream, nullptr, kind))
     throw Error("this LLVM cannot generate code for ", machine.getTargetTriple().str());
   passes.run(module);
