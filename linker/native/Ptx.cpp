@@ -159,8 +159,7 @@ std::string translateToPtx(StringRef spirv, StringRef architecture) {
   makeKernel(*module);
   linkLibdevice(*module);
   optimise(*module, *machine);
-  legacy::PassManager passes;
-  return generateCode(*machine, *module, CodeGenFileType::AssemblyFile, passes);
+  return generateCode(*machine, *module, CodeGenFileType::AssemblyFile);
 }
 
 std::optional<std::string> assemblePtx(StringRef ptx, StringRef architecture) {

@@ -1,7 +1,6 @@
 #include "spirv/Legalise.h"
 #include "support/CodeGenerator.h"
 
-#include <llvm/Support/BuryPointer.h>
 #include <llvm/Support/TargetSelect.h>
 
 #include <spirv-tools/libspirv.hpp>
@@ -20,19 +19,6 @@ void startBackEnd() {
   setLlvmOption("spirv-ext",
                 "+SPV_EXT_shader_atomic_float_add,+SPV_KHR_no_integer_wrap_decoration");
 }
-
-/// The back end keeps label ids in a static, keyed by each machine function's address. One that
-/// reused the address of an earlier one would get its ids, so none is ever freed. Workers.cpp
-/// bounds the cost.
-class KeepingPassManager final : public legacy::PassManager {
-public:
-  void add(Pass *pass) override {
-    if (pass->getPassName() == "Free MachineFunction")
-      delete pass;
-    else
-      legacy::PassManager::add(pass);
-  }
-};
 
 } // namespace
 
@@ -55,10 +41,7 @@ std::string emitSpirv(Module &module) {
   // A machine remembers the last module's types, so each module gets a new one.
   const auto machine = createMachine(Triple("spirv64v1.2"), "", CodeGenOptLevel::None);
   module.setTargetTriple(machine->getTargetTriple());
-  auto passes = std::make_unique<KeepingPassManager>();
-  std::string bytes = generateCode(*machine, module, CodeGenFileType::ObjectFile, *passes);
-  BuryPointer(std::move(passes));
-  return bytes;
+  return generateCode(*machine, module, CodeGenFileType::ObjectFile);
 }
 
 } // namespace ompspirv

@@ -1,10 +1,28 @@
 #include "support/CodeGenerator.h"
 
+#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/BuryPointer.h>
 #include <llvm/Support/CommandLine.h>
 
 namespace ompspirv {
+namespace {
+
+/// The SPIR-V back end keeps label ids in a static, keyed by each machine function's address. One
+/// that reused an earlier one's address would get its ids, so none is ever freed. Workers.cpp
+/// bounds the cost.
+class KeepingPassManager final : public legacy::PassManager {
+public:
+  void add(Pass *pass) override {
+    if (pass->getPassName() == "Free MachineFunction")
+      delete pass;
+    else
+      legacy::PassManager::add(pass);
+  }
+};
+
+} // namespace
 
 void setLlvmOption(StringRef name, StringRef value) {
   cl::Option *option = cl::getRegisteredOptions().lookup(name);
@@ -24,15 +42,19 @@ std::unique_ptr<TargetMachine> createMachine(const Triple &triple, StringRef pro
       target->createTargetMachine(triple, processor, "", options, {}, {}, level));
 }
 
-std::string generateCode(TargetMachine &machine, Module &module, CodeGenFileType kind,
-                         legacy::PassManager &passes) {
+std::string generateCode(TargetMachine &machine, Module &module, CodeGenFileType kind) {
   SmallString<0> bytes;
   raw_svector_ostream stream(bytes);
   if (verifyModule(module, &stream))
     throw Error("internal error: the IR is not valid: ", bytes.c_str());
-  if (machine.addPassesToEmitFile(passes, stream, nullptr, kind))
+  const bool isSpirv = machine.getTargetTriple().isSPIRV();
+  std::unique_ptr<legacy::PassManager> passes =
+      isSpirv ? std::make_unique<KeepingPassManager>() : std::make_unique<legacy::PassManager>();
+  if (machine.addPassesToEmitFile(*passes, stream, nullptr, kind))
     throw Error("this LLVM cannot generate code for ", machine.getTargetTriple().str());
-  passes.run(module);
+  passes->run(module);
+  if (isSpirv)
+    BuryPointer(std::move(passes));
   return std::string(bytes);
 }
 

@@ -2,7 +2,6 @@
 
 #include "support/Llvm.h"
 
-#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/Target/TargetMachine.h>
 
 namespace ompspirv {
@@ -13,7 +12,6 @@ void setLlvmOption(StringRef name, StringRef value);
 /// The target must have been initialised. It never fuses floating-point operations by itself.
 std::unique_ptr<TargetMachine> createMachine(const Triple &triple, StringRef processor,
                                              CodeGenOptLevel level);
-std::string generateCode(TargetMachine &machine, Module &module, CodeGenFileType kind,
-                         legacy::PassManager &passes);
+std::string generateCode(TargetMachine &machine, Module &module, CodeGenFileType kind);
 
 } // namespace ompspirv
