@@ -1,6 +1,7 @@
 // Reductions over a team and over all teams. Each gives 1 to whoever must then update the original
 // variables. The linker supplies the callbacks, which work on records: packed copies of the list.
 #include "Atomic.h"
+#include "State.h"
 
 using namespace ompspirv;
 
@@ -14,13 +15,28 @@ constexpr uint32_t gridFanIn = 40;
 static_assert(maxReductionGroups / (gridFanIn - 1) + gridFanIn <=
               reductionCounterBytes / sizeof(uint32_t));
 
+uint32_t teamsLock;
+
+/// In the CPU shape threads run one after another, so each can update the original itself.
+bool threadsCollide() { return inTeam() && !__omp_spirv_is_cpu_shape(); }
+
 } // namespace
 
 extern "C" {
 
+void __omp_spirv_reduce_team_lock() {
+  if (threadsCollide())
+    acquire(&thisRegion().reductionLock);
+}
+void __omp_spirv_reduce_team_unlock() {
+  if (threadsCollide())
+    release(&thisRegion().reductionLock);
+}
+void __omp_spirv_reduce_teams_lock() { acquire(&teamsLock); }
+void __omp_spirv_reduce_teams_unlock() { release(&teamsLock); }
+
 INLINE int32_t __omp_spirv_reduce_team(void *list, uint64_t bytes, Copy save, Copy fold) {
-  // In the CPU shape threads run one after another, so each can update the original itself.
-  if (!inTeam() || __omp_spirv_is_cpu_shape())
+  if (!threadsCollide())
     return 1;
   const uint32_t thread = threadNumber();
   const uint32_t threads = threadCount();

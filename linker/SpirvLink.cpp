@@ -5,13 +5,10 @@
 
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
-#include <llvm/IRReader/IRReader.h>
-#include <llvm/Linker/Linker.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/InitLLVM.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/SourceMgr.h>
 #include <llvm/Support/Threading.h>
 
 namespace ompspirv {
@@ -44,24 +41,6 @@ void printErrors(const DiagnosticInfo *info, void * /*context*/) {
   errs() << '\n';
 }
 
-std::unique_ptr<Module> linkInputs(ArrayRef<std::string> paths, LLVMContext &context) {
-  auto program = std::make_unique<Module>("program", context);
-  Linker linker(*program);
-  for (const std::string &path : paths) {
-    SMDiagnostic problem;
-    std::unique_ptr<Module> input = parseIRFile(path, problem, context);
-    if (!input || input->getTargetTriple().getArch() != Triple::spirv64)
-      throw Error(path, " is not device bitcode for spirv64; compile it with omp-spirv's clang");
-    // The host may ask for an inline variable that no device code uses.
-    for (GlobalVariable &variable : input->globals())
-      if (variable.hasLinkOnceLinkage() && !variable.isConstant())
-        variable.setLinkage(GlobalValue::WeakODRLinkage);
-    if (linker.linkInModule(std::move(input)))
-      throw Error("cannot link the device code of ", path);
-  }
-  return program;
-}
-
 void link(const Arguments &arguments, StringRef executable) {
   const LinkOptions options{{arguments.aot.begin(), arguments.aot.end()},
                             arguments.dump,
@@ -77,7 +56,7 @@ void link(const Arguments &arguments, StringRef executable) {
   LLVMContext context;
   context.setDiscardValueNames(options.printAfter.empty());
   context.setDiagnosticHandlerCallBack(printErrors, nullptr, /*RespectFilters=*/true);
-  Program program{.module = linkInputs(arguments.inputs, context),
+  Program program{.module = readInputs(arguments.inputs, context),
                   .runtimePath = sys::path::parent_path(executable).str() +
                                  "/../../" OMP_SPIRV_LIB_DIR "/deviceRTL.bc"};
   lowerProgram(program, options);

@@ -31,12 +31,9 @@ bool isPlainAccess(const Instruction *access) {
 }
 
 /// A thread's iterations all use the same private memory.
-bool hasPrivateMemory(Function &region) {
+bool hasPrivateMemory(const Unit &unit, Function &region) {
   return !localsOf(region).empty() || !callsIn(region, primitive::threadArea).empty() ||
-
-         any_of(callsIn(region, primitive::launchField), [](const CallInst *call) {
-           return constantArgument(call, 0) == static_cast<uint32_t>(LaunchField::Stacks);
-         });
+         unit.reads(LaunchField::Stacks);
 }
 
 void markIndependent(Loop &loop, ArrayRef<Instruction *> accesses) {
@@ -83,7 +80,7 @@ void markIndependentLoops(Unit &unit) {
       const SmallVector<Instruction *> accesses = accessesOf(*loop);
       if (!isSharedOut(loop) || !loop->isInnermost() || !all_of(accesses, isPlainAccess))
         continue;
-      if (!unit.mayHaveOneThread(fork) && !hasPrivateMemory(region))
+      if (!unit.mayHaveOneThread(fork) && !hasPrivateMemory(unit, region))
         markIndependent(*loop, accesses);
       if (unit.isGpu())
         overlapIterations(unit, *loop, accesses);

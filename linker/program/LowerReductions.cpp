@@ -25,6 +25,7 @@ Record readRecord(Function &shuffle, ArrayRef<Value *> variables) {
     if (call->getCalledFunction()->isDeclaration())
       continue;
     record.combiner = call->getCalledFunction();
+    forceInlining(*record.combiner);
     for (const auto [element, variable] :
          zip_equal(storedElements(call, call->getArgOperand(1)->stripPointerCasts()), variables)) {
       const auto *copy = cast<AllocaInst>(element->stripPointerCasts());
@@ -39,7 +40,6 @@ Record readRecord(Function &shuffle, ArrayRef<Value *> variables) {
     }
   }
   record.bytes = alignTo(record.bytes, alignment);
-  forceInlining(*record.combiner);
   return record;
 }
 
@@ -89,12 +89,25 @@ void allowReordering(Value *variable) {
   }
 }
 
+/// Arrays of variable length have no combiner and fit no record. So everyone updates the originals,
+/// under a lock.
+void takeTurns(CallInst *call, StringRef entry) {
+  IRBuilder<> builder(call);
+  emitCall(builder, entry + "_lock", builder.getVoidTy());
+  builder.SetInsertPoint(
+      cast<BranchInst>(call->user_back()->user_back())->getSuccessor(1)->getFirstInsertionPt());
+  emitCall(builder, entry + "_unlock", builder.getVoidTy());
+  replaceInstruction(call, builder.getInt32(1));
+}
+
 void lower(CallInst *call, unsigned listIndex, StringRef entry, ArrayRef<Action> actions) {
   Value *list = call->getArgOperand(listIndex);
   const SmallVector<Value *> variables = storedElements(call, list);
   const Record record = readRecord(*cast<Function>(call->getArgOperand(listIndex + 1)), variables);
   for (Value *variable : variables)
     allowReordering(variable);
+  if (record.combiner == nullptr)
+    return takeTurns(call, entry);
   IRBuilder<> builder(call);
   SmallVector<Value *> arguments{list, builder.getInt64(record.bytes)};
   for (const Action action : actions)

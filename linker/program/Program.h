@@ -32,6 +32,8 @@ struct Program {
 /// What clang writes as a kernel's bound when it has no clause.
 inline constexpr uint32_t defaultThreadBound = 256;
 
+std::unique_ptr<Module> readInputs(ArrayRef<std::string> paths, LLVMContext &context);
+
 void recordOrigins(Program &program);
 void repairClangOutput(Program &program);
 void describeKernels(Program &program);

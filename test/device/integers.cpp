@@ -26,8 +26,8 @@ struct Fields {
 
 void compute(int index, Word *out) {
   const Word a = (index * 0x9e3779b97f4a7c15) >> index % 64, b = ~a * 0xbf58476d1ce4e5b9;
-  arithmetic<unsigned _BitInt(128)>(a, b, out);
-  arithmetic<_BitInt(128)>(a >> 20, b >> 3, out);
+  arithmetic<unsigned __int128>(a, b, out);
+  arithmetic<__int128>(a >> 20, b >> 3, out);
   arithmetic<unsigned _BitInt(23)>(a, b, out);
   *out++ = std::countl_zero(a) + 100 * std::countr_zero(a) + 10000 * std::popcount(a);
   *out++ = std::rotl(a, index) ^ __builtin_bswap64(b) ^ __builtin_bitreverse32(a);
