@@ -5,6 +5,7 @@
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 
 namespace ompspirv {
@@ -70,6 +71,14 @@ private:
               of(index.getOperand()) * index.getSequentialElementStride(value.getDataLayout());
       return stride;
     }
+    // That is how LLVM spells a sign extension of the low bits, with or without a factor.
+    using namespace PatternMatch;
+    const Value *low = nullptr;
+    uint64_t up = 0;
+    uint64_t down = 0;
+    if (match(&value, m_Shr(m_Shl(m_Value(low), m_ConstantInt(up)), m_ConstantInt(down))) &&
+        up >= down)
+      return of(low) << std::min<uint64_t>(up - down, Log2_64(large));
     uint64_t most = 0;
     for (const Value *operand : value.operand_values())
       most = std::max(most, of(operand));

@@ -44,6 +44,16 @@ llvm::Error readBodies(Module &module) {
       function.setIsMaterializable(false);
       function.deleteBody();
     }
+  // Clang can leave an alias of a constructor that it did not emit, which the reader takes for
+  // fatal.
+  for (GlobalAlias &alias : make_early_inc_range(module.aliases()))
+    if (alias.getAliaseeObject()->isDeclaration()) {
+      Function *undefined = Function::Create(cast<FunctionType>(alias.getValueType()),
+                                             GlobalValue::ExternalLinkage, "", module);
+      undefined->takeName(&alias);
+      alias.replaceAllUsesWith(ConstantExpr::getPointerCast(undefined, alias.getType()));
+      alias.eraseFromParent();
+    }
   return module.materializeAll();
 }
 

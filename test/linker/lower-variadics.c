@@ -1,0 +1,9 @@
+// RUN: %check-pass program
+// CHECK: store i64
+// CHECK: call spir_func i32 @printf(ptr {{[^,]*}}, ptr %
+#include <stdio.h>
+
+void run(int n) {
+#pragma omp target
+  printf("%d %d\n", n, n + 1);
+}

@@ -1,0 +1,9 @@
+// RUN: %check-pass cpu
+// CHECK: define {{.*}}spir_kernel void @omp_spirv_kernel({{.*}} !reqd_work_group_size
+// CHECK-NOT: !tbaa
+
+void run(int *a, int n) {
+#pragma omp target teams distribute parallel for
+  for (int i = 0; i < n; i++)
+    a[i] += 1;
+}
