@@ -36,6 +36,18 @@ bool hasPrivateMemory(const Unit &unit, Function &region) {
          unit.reads(LaunchField::Stacks);
 }
 
+/// Asking LLVM to overlap iterations also lets it reorder what they add up.
+bool carriesOrderedSum(const Loop &loop) {
+  return any_of(loop.getHeader()->phis(), [&loop](const PHINode &phi) {
+    return phi.getType()->isFloatingPointTy() &&
+           any_of(phi.incoming_values(), [&loop](const Value *next) {
+             const auto *update = dyn_cast<FPMathOperator>(next);
+             return !loop.isLoopInvariant(next) &&
+                    (update == nullptr || !update->hasAllowReassoc());
+           });
+  });
+}
+
 void markIndependent(Loop &loop, ArrayRef<Instruction *> accesses) {
   LLVMContext &context = loop.getHeader()->getContext();
   MDNode *group = MDNode::getDistinct(context, {});
@@ -82,7 +94,7 @@ void markIndependentLoops(Unit &unit) {
         continue;
       if (!unit.mayHaveOneThread(fork) && !hasPrivateMemory(unit, region))
         markIndependent(*loop, accesses);
-      if (unit.isGpu())
+      if (unit.isGpu() && !(unit.mayHaveOneThread(fork) && carriesOrderedSum(*loop)))
         overlapIterations(unit, *loop, accesses);
     }
   }

@@ -68,9 +68,14 @@ void describeKernel(Unit &unit) {
   unit.module->getOrInsertNamedMetadata("opencl.ocl.version")->addOperand(numbers({2, 0}));
   // The translation to PTX makes this a bound, so that the registers last for such a group.
   if (unit.isGpu())
-    unit.entry->setMetadata("work_group_size_hint", numbers({unit.variant.maxThreads, 1, 1}));
-  else
-    unit.entry->setMetadata("reqd_work_group_size", numbers({1, 1, 1}));
+    return unit.entry->setMetadata("work_group_size_hint",
+                                   numbers({unit.variant.maxThreads, 1, 1}));
+  unit.entry->setMetadata("reqd_work_group_size", numbers({1, 1, 1}));
+  // Without this hint Intel's CPU runtime vectorises across work-items, for nothing, and can crash.
+  Type *vector = FixedVectorType::get(Type::getFloatTy(context), 4);
+  unit.entry->setMetadata("vec_type_hint",
+                          MDNode::get(context, {ConstantAsMetadata::get(PoisonValue::get(vector)),
+                                                numbers({0})->getOperand(0)}));
 }
 
 } // namespace

@@ -28,4 +28,16 @@ int main(void) {
   CHECK(total == Rows);
   for (int row = 0; row < Rows; row++)
     CHECK(sums[row] == row_sum(values[row]));
+
+  // With one thread, a sum needs no reduction clause.
+  total = 0;
+#pragma omp target map(total)
+  {
+    float sum = 0;
+#pragma omp parallel for num_threads(1)
+    for (int i = 0; i < Columns; i++)
+      sum += values[1][i] / 3 * sqrtf(fabsf(values[1][i]));
+    total = omp_is_initial_device() ? 0 : sum;
+  }
+  CHECK(total == row_sum(values[1]));
 }
