@@ -1,17 +1,6 @@
 // RUN: %check-pass gpu
 // CHECK-DAG: store i32 {{.*}}, ptr addrspace(3)
 // CHECK-DAG: store i32 {{.*}}, ptr addrspace(1)
-#include <omp.h>
+#include "Inputs/team-array.h"
 
-void run(int *a, int n) {
-#pragma omp target teams thread_limit(64)
-  {
-    int shared[64];
-#pragma omp parallel
-    {
-      shared[omp_get_thread_num()] = n;
-#pragma omp barrier
-      a[omp_get_thread_num()] = shared[n];
-    }
-  }
-}
+void run(int *a, int n) { exchange(a, n); }

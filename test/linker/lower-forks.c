@@ -2,17 +2,6 @@
 // CHECK: define {{.*}}@omp_spirv_kernel(
 // CHECK-NOT: .region(
 // CHECK: @__omp_spirv_group_barrier()
-#include <omp.h>
+#include "Inputs/team-array.h"
 
-void run(int *a, int n) {
-#pragma omp target teams thread_limit(64)
-  {
-    int shared[64];
-#pragma omp parallel
-    {
-      shared[omp_get_thread_num()] = n;
-#pragma omp barrier
-      a[omp_get_thread_num()] = shared[n];
-    }
-  }
-}
+void run(int *a, int n) { exchange(a, n); }
