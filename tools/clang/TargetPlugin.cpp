@@ -1,5 +1,5 @@
-// Clang refuses variable-length arrays and __int128 for spirv64, since SPIR-V has neither. The
-// device linker lowers both, and this plugin tells clang so. No option can.
+// Adjusts clang's device side where no option can. It refuses variable-length arrays and __int128
+// for spirv64, since SPIR-V has neither, but the device linker lowers both.
 #include <clang/AST/ASTConsumer.h>
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -29,6 +29,16 @@ void allowInt128(clang::TargetInfo &target) {
     *slot = [](const clang::TargetInfo *) { return true; };
 }
 
+/// At -O0 clang leaves the members of an `extern template`, and C's `inline` functions, to a
+/// library. A device has none.
+void emitInlineBodies(clang::CodeGenOptions &options) {
+  if (options.OptimizationLevel != 0)
+    return;
+  options.OptimizationLevel = 1;
+  options.RelaxedAliasing = true;
+  options.setInlining(clang::CodeGenOptions::NormalInlining);
+}
+
 class WidenTarget final : public clang::PluginASTAction {
   ActionType getActionType() override { return AddBeforeMainAction; }
 
@@ -41,6 +51,7 @@ class WidenTarget final : public clang::PluginASTAction {
                                                         llvm::StringRef /*file*/) override {
     compiler.getTarget().*ProtectedMembers::allowsVariableArrays = true;
     allowInt128(compiler.getTarget());
+    emitInlineBodies(compiler.getCodeGenOpts());
     return std::make_unique<clang::ASTConsumer>();
   }
 };
