@@ -69,7 +69,7 @@ void overlapIterations(Unit &unit, Loop &loop, ArrayRef<Instruction *> accesses)
   const uint32_t loads = count_if(accesses, IsaPred<LoadInst>);
   if (loads != 0 && 2 * loads <= mostLoadsInFlight)
     addStringMetadataToLoop(
-        &loop, attribute::overlapped.data(),
+        &loop, attribute::overlapped,
         std::min(std::bit_floor(mostLoadsInFlight / loads), shortLoopIterations));
 }
 

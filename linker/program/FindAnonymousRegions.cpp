@@ -73,7 +73,7 @@ public:
   void markLoop() const {
     for (User *test : count->users())
       if (Loop *loop = loops.getLoopFor(cast<Instruction>(test)->getParent()))
-        addStringMetadataToLoop(loop, attribute::sharedOut.data(), 1);
+        addStringMetadataToLoop(loop, attribute::sharedOut, 1);
   }
 
 private:

@@ -67,9 +67,9 @@ inline constexpr llvm::StringLiteral dependsOnPlace = "omp-spirv-depends-on-plac
 
 // Of loops.
 /// The worksharing loop of an anonymous region.
-inline constexpr llvm::StringLiteral sharedOut = "omp-spirv-shared-out";
+inline constexpr const char *sharedOut = "omp-spirv-shared-out";
 /// How many of its iterations a GPU thread should have in flight.
-inline constexpr llvm::StringLiteral overlapped = "omp-spirv-overlapped";
+inline constexpr const char *overlapped = "omp-spirv-overlapped";
 
 } // namespace attribute
 

@@ -23,7 +23,8 @@ void allowInt128(clang::TargetInfo &target) {
   };
   using Method = bool (*)(const clang::TargetInfo *);
   const auto method = std::bit_cast<VirtualMethod>(&clang::TargetInfo::hasInt128Type);
-  Method *slot = *reinterpret_cast<Method **>(&target) + method.offsetPlusOne / sizeof(Method);
+  char *vtable = *reinterpret_cast<char **>(&target);
+  auto *slot = reinterpret_cast<Method *>(vtable + method.offsetPlusOne - 1);
   using llvm::sys::Memory;
   if (!Memory::protectMappedMemory({slot, sizeof *slot}, Memory::MF_READ | Memory::MF_WRITE))
     *slot = [](const clang::TargetInfo *) { return true; };
