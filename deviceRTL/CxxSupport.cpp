@@ -66,6 +66,7 @@ void __omp_spirv_run_exit_handlers() {
 [[noreturn]] void __cxa_throw_bad_array_new_length() { fail("std::bad_array_new_length"); }
 }
 
+// NOLINTBEGIN(bugprone-std-namespace-modification): this is the device's standard library.
 namespace std {
 
 [[noreturn]] void terminate() noexcept { fail("std::terminate was called"); }
@@ -94,6 +95,7 @@ void throwOutOfRange(const char *format, const uint64_t *arguments) { failWith(f
 }
 
 } // namespace std
+// NOLINTEND(bugprone-std-namespace-modification)
 
 // libstdc++ defines complex<float>(const complex<double> &) outside its class, and clang leaves
 // such a constructor out of device code.

@@ -140,6 +140,7 @@ void passTurn() {
 
 } // namespace
 
+// NOLINTBEGIN(bugprone-macro-parentheses): an argument is a type.
 #define DEFINE_DYNAMIC_LOOPS(SUFFIX, T, SIGNED)                                                    \
   void __kmpc_dispatch_init_##SUFFIX(Ident *, int32_t, int32_t schedule, T lower, T upper, SIGNED, \
                                      SIGNED chunk) {                                               \
@@ -156,6 +157,7 @@ void passTurn() {
     passTurn();                                                                                    \
     ++thisThread().work.dispatch.turn;                                                             \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 extern "C" {
 DEFINE_DYNAMIC_LOOPS(4, int32_t, int32_t)

@@ -52,6 +52,7 @@ int32_t clampToInt(int64_t value) {
 
 } // namespace
 
+// NOLINTBEGIN(bugprone-macro-parentheses): an argument is a type.
 #define DEFINE_MATH(T, F)                                                                          \
   int32_t ilogb##F(T x) { return exponentOf(x); }                                                  \
   T frexp##F(T x, int32_t *exponent) { return splitExponent(x, exponent); }                        \
@@ -72,6 +73,7 @@ int32_t clampToInt(int64_t value) {
   int32_t isnan##F(T x) { return isNan(x); }                                                       \
   int32_t isinf##F(T x) { return isInfinite(x) ? (x < 0 ? -1 : 1) : 0; }                           \
   int32_t finite##F(T x) { return isFinite(x); }
+// NOLINTEND(bugprone-macro-parentheses)
 
 extern "C" {
 DEFINE_MATH(float, f)

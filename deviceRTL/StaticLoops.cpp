@@ -85,6 +85,7 @@ uint32_t workerCount() {
 
 // The `combined` entries run `distribute parallel for` with one fork a team. In the CPU shape a
 // team takes a block; in the GPU shape the threads of all teams stride over the whole range.
+// NOLINTBEGIN(bugprone-macro-parentheses): an argument is a type.
 #define DEFINE_STATIC_LOOPS(SUFFIX, U)                                                             \
   INLINE void __kmpc_for_static_init_##SUFFIX(Ident *, int32_t, int32_t schedule, int32_t *last,   \
                                               U *lower, U *upper, U *stride, U, U chunk) {         \
@@ -119,6 +120,7 @@ uint32_t workerCount() {
       *last =                                                                                      \
           (*upper - *lower) / grantedThreads(request) % teamCount() == __omp_spirv_team_number();  \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 extern "C" {
 DEFINE_STATIC_LOOPS(4, uint32_t)

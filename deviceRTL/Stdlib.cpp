@@ -3,12 +3,14 @@
 
 using namespace ompspirv;
 
+// NOLINTBEGIN(bugprone-std-namespace-modification): this is the device's standard library.
 namespace std {
 enum class align_val_t : size_t {};
 struct nothrow_t {};
 extern const nothrow_t nothrow;
 const nothrow_t nothrow{};
 } // namespace std
+// NOLINTEND(bugprone-std-namespace-modification)
 
 namespace {
 template <class T>
