@@ -2,8 +2,10 @@
 // vectorised here, by LLVM's usual rules: floating-point sums keep their order unless they are an
 // OpenMP reduction's. The user's own vector types are split first, as most are not valid SPIR-V.
 #include "kernel/Unit.h"
+#include "support/CodeGenerator.h"
 
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -59,6 +61,10 @@ bool isExpressible(Type *type) {
 }
 
 bool isExpressible(const Instruction &instruction) {
+  if (const auto *call = dyn_cast<IntrinsicInst>(&instruction);
+      call != nullptr && hasVectors(*call) && !isTriviallyVectorizable(call->getIntrinsicID()) &&
+      !calleeName(call).starts_with("llvm.vector.reduce."))
+    return false;
   return isExpressible(instruction.getType()) &&
          all_of(instruction.operand_values(),
                 [](const Value *operand) { return isExpressible(operand->getType()); });
@@ -128,6 +134,9 @@ void vectorise(Unit &unit) {
   if (unit.isGpu())
     return interleave(unit);
   dropRequestedWidths(*unit.module);
+  // SPIR-V cannot find a vector's first true lane, and one such loop would leave all of them
+  // scalar.
+  setLlvmOption("enable-early-exit-vectorization", "false");
   std::set<std::string> remarks;
   LLVMContext &context = unit.module->getContext();
   std::unique_ptr<DiagnosticHandler> previous = context.getDiagnosticHandler();
