@@ -10,7 +10,9 @@ namespace ompspirv {
 namespace {
 
 constexpr std::array shapes{Shape::Cpu, Shape::Gpu};
-constexpr size_t largestBatch = 128;
+constexpr size_t usualBatch = 128;
+/// Starting a batch takes time in proportion to the program, so a large one gets larger batches.
+constexpr size_t mostBatchesInTurn = 8;
 
 /// Job `j` is kernel `j / 2` in one shape. The image lists the batch's jobs as kernels.
 std::string runBatch(const Program &program, const LinkOptions &options, size_t batch,
@@ -50,7 +52,8 @@ std::vector<std::string> runBatches(const Program &program, const LinkOptions &o
 
 std::string buildImage(const Program &program, const LinkOptions &options, size_t workers) {
   const size_t jobs = program.kernels.size() * shapes.size();
-  const size_t batches = std::min(jobs, alignTo(divideCeil(jobs, largestBatch), workers));
+  const size_t batches =
+      std::min(jobs, workers * std::min(divideCeil(jobs, usualBatch * workers), mostBatchesInTurn));
   const std::vector<std::string> results = runBatches(program, options, batches, workers);
 
   ImageWriter image;
