@@ -31,12 +31,26 @@ def run(command, environment):
         return subprocess.run(command, env=variables, capture_output=True, text=True, timeout=60)
 
 
-def count_calls(command, environment):
+def run_and_count(command, environment):
     with tempfile.NamedTemporaryFile("r") as log:
         result = run(command, environment | {"OMP_SPIRV_MOCK_LOG": log.name})
-        if result.returncode != 0:
-            sys.exit(f"with no failure injected:\n{result.stderr}")
-        return Counter(re.findall(rf"^{CALL}$", log.read(), re.MULTILINE))
+        return result, Counter(re.findall(rf"^{CALL}$", log.read(), re.MULTILINE))
+
+
+def count_calls(command, environment):
+    result, counts = run_and_count(command, environment)
+    if result.returncode != 0:
+        sys.exit(f"with no failure injected:\n{result.stderr}")
+    return counts
+
+
+def run_failing(command, environment, call, turn):
+    """Fails an earlier turn if this one never comes: threads that copy vary in how much they do."""
+    fault = {"OMP_SPIRV_MOCK_FAIL": call, "OMP_SPIRV_MOCK_FAIL_AFTER": str(turn)}
+    result, counts = run_and_count(command, environment | fault)
+    if turn > 0 and result.returncode == 0 and counts[call] <= turn:
+        return run_failing(command, environment, call, turn - 1)
+    return result
 
 
 def complaint(call, result, options):
@@ -75,8 +89,7 @@ def main():
             counts, environment = (warm_counts, warm) if warm_counts[call] else (cold_counts, {})
             turns = range(counts[call]) if options.every else {0, counts[call] - 1}
             for turn in turns:
-                fault = {"OMP_SPIRV_MOCK_FAIL": call, "OMP_SPIRV_MOCK_FAIL_AFTER": str(turn)}
-                result = run(options.command, environment | settings | fault)
+                result = run_failing(options.command, environment | settings, call, turn)
                 if problem := complaint(call, result, options):
                     print(f"{call}, call {turn + 1} {mode}: {problem}:\n{result.stderr[:1500]}")
                     failures += 1
