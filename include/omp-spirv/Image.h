@@ -63,8 +63,8 @@ struct Variant {
   /// The program cannot tell how many teams and threads run it, so clauses are only upper bounds.
   bool freeGeometry = false;
   bool loopsOverTeams = false;
-  uint32_t iterationsPerThread =
-      1; ///< How many of its loop's suit a GPU thread; a matter of speed.
+  /// How many iterations of its loop suit one GPU thread; only a matter of speed.
+  uint32_t iterationsPerThread = 1;
 
   bool usesLocalMemory = false;
   uint64_t localBytes = 0;

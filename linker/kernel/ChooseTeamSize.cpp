@@ -9,11 +9,9 @@ void chooseTeamSize(Unit &unit) {
   bool asksAtRunTime = false;
   const SmallVector<CallInst *> forks = unit.forks();
   for (CallInst *fork : forks) {
-    const bool isAnonymous = fork->hasFnAttr(attribute::anonymous);
-    if (isAnonymous && !unit.isGpu())
+    if (fork->hasFnAttr(attribute::anonymous) && !unit.isGpu())
       continue;
-    const ForkSize size(fork);
-    const auto *request = dyn_cast<ConstantInt>(isAnonymous ? size.workerLimit : size.request);
+    const auto *request = dyn_cast<ConstantInt>(ForkSize(fork).wanted);
     asksAtRunTime |= request == nullptr;
     asksForAll |= request != nullptr && request->isZero();
     if (request != nullptr)

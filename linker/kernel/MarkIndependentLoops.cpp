@@ -88,13 +88,16 @@ void markIndependentLoops(Unit &unit) {
     // The optimiser has replaced the loop by its result.
     if (unit.isGpu() && none_of(loops, isSharedOut))
       unit.variant.iterationsPerThread = shortLoopIterations;
+    const bool mayBeSequential = unit.mayHaveOneThread(fork);
     for (Loop *loop : loops.getLoopsInPreorder()) {
-      const SmallVector<Instruction *> accesses = accessesOf(*loop);
-      if (!isSharedOut(loop) || !loop->isInnermost() || !all_of(accesses, isPlainAccess))
+      if (!isSharedOut(loop) || !loop->isInnermost())
         continue;
-      if (!unit.mayHaveOneThread(fork) && !hasPrivateMemory(unit, region))
+      const SmallVector<Instruction *> accesses = accessesOf(*loop);
+      if (!all_of(accesses, isPlainAccess))
+        continue;
+      if (!mayBeSequential && !hasPrivateMemory(unit, region))
         markIndependent(*loop, accesses);
-      if (unit.isGpu() && !(unit.mayHaveOneThread(fork) && carriesOrderedSum(*loop)))
+      if (unit.isGpu() && !(mayBeSequential && carriesOrderedSum(*loop)))
         overlapIterations(unit, *loop, accesses);
     }
   }

@@ -28,9 +28,9 @@ void optimiseForkJoin(Unit &unit) {
 
 void optimiseKernel(Unit &unit) {
   forgetInferredAttributes(*unit.module);
-  // In the GPU shape little has changed since the last time, and the driver optimises again.
   // Mapped arrays rarely overlap, but only a test at run time can show it.
   unit.run("function(loop(loop-versioning-licm),loop-mssa(licm))");
+  // In the GPU shape little has changed since the last time, and the driver optimises again.
   unit.run(unit.isGpu() ? "always-inline,globaldce,deadargelim,cgscc(function-attrs,function("
                           "sroa<modify-cfg>,early-cse<memssa>,simplifycfg,"
                           "instcombine<no-verify-fixpoint>,simplifycfg,adce))"

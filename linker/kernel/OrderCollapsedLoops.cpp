@@ -130,10 +130,7 @@ Value *emitValueOnEntry(IRBuilderBase &builder, Value *value, const BasicBlock *
 
 bool canRunByRows(const Loop &loop, Counter counter, const Order &order) {
   constexpr uint64_t shortestRow = 8;
-  const Value *iteration = counter.iteration();
-  while (const auto *cast = dyn_cast<CastInst>(iteration))
-    iteration = cast->getOperand(0);
-  const auto *phi = dyn_cast<PHINode>(iteration);
+  const auto *phi = dyn_cast<PHINode>(withoutCasts(counter.iteration()));
   const auto *length = dyn_cast<ConstantInt>(counter.trips(order.back()));
   return phi != nullptr && phi->getParent() == loop.getHeader() && loop.isLoopSimplifyForm() &&
          loop.getExitingBlock() == loop.getLoopLatch() &&

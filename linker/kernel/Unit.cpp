@@ -30,9 +30,7 @@ bool Unit::reads(LaunchField field) const {
 }
 
 bool Unit::mayHaveOneThread(CallInst *fork) const {
-  const ForkSize size(fork);
-  const auto *limit = dyn_cast<ConstantInt>(fork->hasFnAttr(attribute::anonymous) ? size.workerLimit
-                                                                                  : size.request);
+  const auto *limit = dyn_cast<ConstantInt>(ForkSize(fork).wanted);
   return source.threadBound <= 1 || limit == nullptr || limit->isOne();
 }
 
@@ -51,7 +49,7 @@ ForkSize::ForkSize(CallInst *fork) {
     return parameter != nullptr ? fork->getArgOperand(parameter->getArgNo()) : value;
   };
   request = atFork(0);
-  workerLimit = atFork(1);
+  wanted = fork->hasFnAttr(attribute::anonymous) ? atFork(1) : request;
 }
 
 } // namespace ompspirv

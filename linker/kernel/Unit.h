@@ -61,7 +61,8 @@ void resolveLaunch(Unit &unit);
 struct ForkSize {
   explicit ForkSize(CallInst *fork);
   Value *request;
-  Value *workerLimit;
+  /// The number that the program named. An anonymous region asks for all, and idles those past it.
+  Value *wanted;
 };
 
 } // namespace ompspirv

@@ -42,12 +42,6 @@ SmallVector<LoopInit> findInits(Function &function, StringRef prefix) {
   return inits;
 }
 
-const Value *withoutCasts(const Value *value) {
-  while (const auto *cast = dyn_cast_or_null<CastInst>(value))
-    value = cast->getOperand(0);
-  return value;
-}
-
 bool isLoadOf(const Value *value, const Value *variable) {
   const auto *load = dyn_cast_or_null<LoadInst>(withoutCasts(value));
   return load != nullptr && load->getPointerOperand() == variable;

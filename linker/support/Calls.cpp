@@ -12,6 +12,12 @@ bool primitive::isPure(StringRef name) {
   return is_contained(names, name);
 }
 
+const Value *withoutCasts(const Value *value) {
+  while (const auto *cast = dyn_cast_or_null<CastInst>(value))
+    value = cast->getOperand(0);
+  return value;
+}
+
 StringRef calleeName(const Value *value) {
   const auto *call = dyn_cast<CallInst>(value);
   return call != nullptr && isa<Function>(call->getCalledOperand())

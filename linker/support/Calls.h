@@ -8,6 +8,8 @@ namespace ompspirv {
 
 using FunctionSet = SetVector<Function *>;
 
+const Value *withoutCasts(const Value *value);
+
 /// Empty for an indirect call, or a value that is no call.
 StringRef calleeName(const Value *value);
 SmallVector<CallInst *> callsTo(Function &callee);

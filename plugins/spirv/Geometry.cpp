@@ -115,7 +115,6 @@ uint64_t teamsForLoop(const Geometry &geometry, const Kernel &kernel, const Vari
   if (kernel.distribution == Distribution::AmongTeams)
     return tripCount;
   const uint64_t most = divideRoundingUp(tripCount, geometry.threads);
-
   const uint64_t fewest = divideRoundingUp(most, variant.iterationsPerThread);
   // Filling the device comes first, unless each further team lengthens a reduction.
   return limits.reducesAcrossTeams ? fewest : std::max(fewest, std::min(most, resident));
