@@ -1,6 +1,7 @@
 #include "host/Transfers.h"
 
 #include "host/Ompt.h"
+#include "host/ReadOnlyData.h"
 #include "host/Report.h"
 
 #include <algorithm>
@@ -10,7 +11,8 @@ namespace ompspirv {
 void Transfers::add(const Item &item) {
   const Address begin = std::max(item.begin, item.mapping->begin);
   const Address end = std::min(item.begin + item.size, item.mapping->end);
-  if (begin < end)
+  // Clang maps a constant `tofrom` like anything else, but no kernel may have changed it.
+  if (begin < end && (direction == Direction::ToDevice || !isReadOnlyData(begin)))
     ranges.push_back({item.mapping, begin, end, item.name});
 }
 
