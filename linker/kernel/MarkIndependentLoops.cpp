@@ -90,7 +90,12 @@ void markIndependentLoops(Unit &unit) {
       unit.variant.iterationsPerThread = shortLoopIterations;
     const bool mayBeSequential = unit.mayHaveOneThread(fork);
     for (Loop *loop : loops.getLoopsInPreorder()) {
-      if (!isSharedOut(loop) || !loop->isInnermost())
+      if (!isSharedOut(loop))
+        continue;
+      // A reduction gets no more groups than the device runs at a time.
+      unit.threadsRunLong |= unit.variant.freeGeometry &&
+                             (!loop->isInnermost() || unit.reads(LaunchField::ReductionCounters));
+      if (!loop->isInnermost())
         continue;
       const SmallVector<Instruction *> accesses = accessesOf(*loop);
       if (!all_of(accesses, isPlainAccess))

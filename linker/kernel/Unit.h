@@ -30,6 +30,8 @@ struct Unit {
   Function *entry;
   Variant variant;
   bool hasNativeFloatAtomics = false;
+  /// It is one flat loop, of which each thread gets many iterations or ones that loop again.
+  bool threadsRunLong = false;
 
   /// For --report.
   std::string mode;

@@ -72,9 +72,12 @@ void makeKernel(Module &module) {
   emitCall(builder, old, arguments);
   builder.CreateRetVoid();
   forceInlining(*old);
-  if (const MDNode *hint = old->getMetadata("work_group_size_hint"))
+  if (const MDNode *hint = old->getMetadata("work_group_size_hint")) {
     kernel->addFnAttr("nvvm.maxntid",
                       utostr(mdconst::extract<ConstantInt>(hint->getOperand(0))->getZExtValue()));
+    // The driver's assembler takes this for granted, and `ptxas` does not.
+    kernel->addFnAttr("nvvm.minctasm", "1");
+  }
 
   for (Function &function : module) {
     function.setCallingConv(CallingConv::C);

@@ -56,6 +56,8 @@ void hideEntryFlags(Function &function) {
 }
 
 void describeKernel(Unit &unit) {
+  // A group has 65,536 registers, and a thread at most 255.
+  constexpr uint32_t threadsThatAlwaysFit = 256;
   LLVMContext &context = unit.module->getContext();
   const auto numbers = [&context](ArrayRef<uint32_t> values) {
     SmallVector<Metadata *> operands;
@@ -66,10 +68,14 @@ void describeKernel(Unit &unit) {
   };
   unit.entry->setCallingConv(CallingConv::SPIR_KERNEL);
   unit.module->getOrInsertNamedMetadata("opencl.ocl.version")->addOperand(numbers({2, 0}));
-  // The translation to PTX makes this a bound, so that the registers last for such a group.
-  if (unit.isGpu())
-    return unit.entry->setMetadata("work_group_size_hint",
-                                   numbers({unit.variant.maxThreads, 1, 1}));
+  if (unit.isGpu()) {
+    // On an NVIDIA card the hint gives the kernel the registers that one such group can have: no
+    // more, which a large group needs, and no fewer, which pays if its threads have long loops to
+    // overlap. Other kernels are faster in few registers, with more groups at a time.
+    if (unit.variant.maxThreads > threadsThatAlwaysFit || unit.threadsRunLong)
+      unit.entry->setMetadata("work_group_size_hint", numbers({unit.variant.maxThreads, 1, 1}));
+    return;
+  }
   unit.entry->setMetadata("reqd_work_group_size", numbers({1, 1, 1}));
   // Without this hint Intel's CPU runtime vectorises across work-items, for nothing, and can crash.
   Type *vector = FixedVectorType::get(Type::getFloatTy(context), 4);
