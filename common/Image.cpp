@@ -16,8 +16,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, shape, spirv, native, launchFields, 
                                    preferredThreads, freeGeometry, loopsOverTeams,
                                    iterationsPerThread, usesLocalMemory, localBytes, teamAreaBytes,
                                    threadAreaBytes, reductionRecordBytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Kernel, name, location, argumentCount, distribution, bare,
-                                   variants)
+// `reductionResults` is optional.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Kernel, name, location, argumentCount, distribution,
+                                                bare, reductionResults, variants)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol, name, offset, size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Globals, size, alignment, initial, relocations, symbols)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, producer, kernels, globals)

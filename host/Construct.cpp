@@ -38,6 +38,20 @@ bool insistsOnCopy(const Item &item) {
          (!item.has(maptype::memberOf) || item.has(maptype::pointerAndObject));
 }
 
+void chooseHostMemory(std::span<Item> items, uint64_t hostArguments) {
+  // Each element costs the kernel a trip over the bus, and two copies cost about as much as four.
+  constexpr uint64_t mostBytes = 16;
+  for (Item &item : items)
+    if (item.has(maptype::kernelParameter)) {
+      item.suitsHostMemory = (hostArguments & 1) != 0 && item.size <= mostBytes;
+      hostArguments >>= 1;
+    }
+}
+
+tgt_rtl_memory memoryKind(bool inHostMemory) {
+  return inHostMemory ? TGT_RTL_MEMORY_HOST : TGT_RTL_MEMORY_DEVICE;
+}
+
 uint64_t &countFor(const Item &item) {
   return item.has(maptype::hold) ? item.mapping->holdCount : item.mapping->dynamicCount;
 }
@@ -111,12 +125,16 @@ void Construct::update() {
   finish(lock);
 }
 
-void Construct::enterRegion(bool nowait) {
+void Construct::enterRegion(bool nowait, uint64_t hostArguments) {
   if (std::ranges::none_of(list.items, usesTable))
     return;
   std::unique_lock lock = lockSettled();
+  const bool keepArrivals = !nowait && !table.contended;
+  // A mapping that others may count could outlive the region, and meet a kernel that uses it often.
+  if (keepArrivals)
+    chooseHostMemory(list.items, hostArguments);
   enterItems();
-  const bool shareArrivals = hasArrivals && (nowait || table.contended);
+  const bool shareArrivals = hasArrivals && !keepArrivals;
   // Nobody else can count a mapping that is still arriving, so this region will leave it last.
   for (Item &item : list.items)
     if (item.role == Item::Role::Map && item.mapping != nullptr && item.has(maptype::from) &&
@@ -229,13 +247,15 @@ Mapping &Construct::createMapping(Item &item) {
                             : (item.base % 16 + (item.begin - item.base)) % blockAlignment};
   Device::Storage storage{};
   try {
-    storage = device.allocate(item.size, TGT_RTL_MEMORY_DEVICE, placement, pointerTo(item.begin));
+    storage = device.allocate(item.size, memoryKind(item.suitsHostMemory), placement,
+                              pointerTo(item.begin));
   } catch (const Error &error) {
     throw Error("cannot map ", describe(item), ": ", error.what());
   }
   Mapping &mapping = table.insert(item.base, item.begin, item.size);
   mapping.device = addressOf(storage.begin);
   mapping.padding = storage.padding;
+  mapping.inHostMemory = item.suitsHostMemory;
   mapping.name = item.name;
   mapping.arriving = hasArrivals = true;
   ++table.unsettled;
@@ -336,14 +356,15 @@ void Construct::finish(std::unique_lock<std::mutex> &lock) {
     stream.wait();
     lock.lock();
   }
-  std::pmr::vector<Device::Storage> blocks(&memory);
+  std::pmr::vector<std::pair<Device::Storage, tgt_rtl_memory>> blocks(&memory);
   for (Item &item : list.items) {
     Mapping *mapping = std::exchange(item.mapping, nullptr);
     if (mapping == nullptr || --mapping->users != 0 || !mapping->leaving)
       continue;
     if (wants(Info::Lifetime))
       inform(device.number, "unmapping ", describe(*mapping));
-    blocks.push_back({pointerTo(mapping->device), mapping->padding});
+    blocks.push_back(
+        {{pointerTo(mapping->device), mapping->padding}, memoryKind(mapping->inHostMemory)});
     --table.unsettled;
     table.erase(*mapping);
   }
@@ -351,8 +372,8 @@ void Construct::finish(std::unique_lock<std::mutex> &lock) {
     table.print(device.number);
   lock.unlock();
   table.settled.notify_all();
-  for (const Device::Storage storage : blocks)
-    device.release(storage, TGT_RTL_MEMORY_DEVICE);
+  for (const auto &[storage, kind] : blocks)
+    device.release(storage, kind);
 }
 
 } // namespace ompspirv

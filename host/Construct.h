@@ -22,7 +22,8 @@ public:
 
   /// The two halves of a target region, between which the caller starts the kernel on `stream`.
   /// Where it can, the region keeps its new mappings to itself and waits for the device just once.
-  void enterRegion(bool nowait);
+  /// `hostArguments` is from `__tgt_rtl_get_host_arguments`.
+  void enterRegion(bool nowait, uint64_t hostArguments);
   void exitRegion();
 
   [[nodiscard]] std::span<const Item> items() const { return list.items; }

@@ -20,9 +20,10 @@ struct Item {
   Role role;
   /// The item before this one is a pointer, which is to point at this one on the device.
   enum class Attach : uint8_t { Never, IfEitherIsNew, Always } attach = Attach::Never;
-  bool counted = false;   ///< It raised its mapping's count, or is to lower it.
-  bool copiedOut = false; ///< Its copy to the host is already planned.
-  uint32_t clause;        ///< Its index in `MapClauses`.
+  bool counted = false;         ///< It raised its mapping's count, or is to lower it.
+  bool copiedOut = false;       ///< Its copy to the host is already planned.
+  bool suitsHostMemory = false; ///< A mapping that it creates is to lie there.
+  uint32_t clause;              ///< Its index in `MapClauses`.
   uint64_t type;
   Address base;
   Address begin;

@@ -97,7 +97,7 @@ private:
 void runRegion(Device &device, const Device::Kernel &kernel, const KernelArguments &arguments,
                int32_t deviceCount) {
   Construct construct(device, arguments.clauses());
-  construct.enterRegion(arguments.nowait());
+  construct.enterRegion(arguments.nowait(), device.plugin.get_host_arguments(kernel.handle));
   PrivateStorage privates(device, construct);
 
   std::pmr::vector<uint64_t> parameters(&construct.memory);

@@ -3,6 +3,7 @@
 #include "host/Profile.h"
 
 #include <cstring>
+#include <utility>
 
 namespace ompspirv {
 namespace {
@@ -136,11 +137,13 @@ void Stream::readPieces(std::span<const Piece> pieces) {
   }
 }
 
+void Stream::deliverAtWait(const Piece &piece) {
+  deliveries.push_back({piece.host, pointerTo(piece.device), piece.size});
+}
+
 void Stream::wait() {
-  if (pendingOperations == 0)
-    return;
-  pendingOperations = 0;
-  plugin.check(plugin.synchronize(acquired));
+  if (std::exchange(pendingOperations, 0) != 0)
+    plugin.check(plugin.synchronize(acquired));
   for (const Delivery &delivery : deliveries)
     std::memcpy(delivery.host, delivery.staged, delivery.size);
   deliveries.clear();

@@ -35,6 +35,8 @@ public:
   /// `blockIsBlank` allows overwriting the gaps between them.
   void writePieces(std::span<const Piece> pieces, bool blockIsBlank);
   void readPieces(std::span<const Piece> pieces);
+  /// Reads a piece whose device side is in pinned host memory, with no call to the driver.
+  void deliverAtWait(const Piece &piece);
 
   void wait();
   tgt_rtl_queue *queue();

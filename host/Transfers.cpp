@@ -60,6 +60,14 @@ void Transfers::cut(const Range &range) {
   copyUpTo(range.end);
 }
 
+void Transfers::copyInHostMemory(Stream &stream, std::span<const Piece> block) const {
+  for (const Piece &piece : block)
+    if (direction == Direction::ToHost)
+      stream.deliverAtWait(piece);
+    else // The block is new, so no earlier work uses it.
+      std::copy_n(piece.host, piece.size, pointerTo(piece.device));
+}
+
 void Transfers::start(Stream &stream, int device) {
   const bool toDevice = direction == Direction::ToDevice;
   size_t started = 0;
@@ -77,7 +85,9 @@ void Transfers::start(Stream &stream, int device) {
       continue;
     const std::span<const Piece> block = std::span(pieces).first(range.piecesEnd).subspan(started);
     started = range.piecesEnd;
-    if (toDevice)
+    if (range.mapping->inHostMemory)
+      copyInHostMemory(stream, block);
+    else if (toDevice)
       stream.writePieces(block, range.blockIsBlank);
     else
       stream.readPieces(block);

@@ -35,6 +35,7 @@ private:
   };
 
   void cut(const Range &range);
+  void copyInHostMemory(Stream &stream, std::span<const Piece> block) const;
 
   Direction direction;
   std::pmr::vector<Range> ranges;

@@ -26,6 +26,7 @@ constexpr auto programPasses = std::to_array<Pass<Program>>({
     {"find-anonymous-regions", findAnonymousRegions},
     {"find-collapsed-loops", findCollapsedLoops},
     {"lower-reductions", lowerReductions},
+    {"find-reduction-results", findReductionResults},
     {"lower-tasks", lowerTasks},
     {"lower-parallel", lowerParallel},
     {"lower-variadics", lowerVariadics},

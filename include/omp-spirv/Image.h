@@ -79,6 +79,9 @@ struct Kernel {
   uint32_t argumentCount = 0;
   Distribution distribution = Distribution::None;
   bool bare = false; ///< `ompx_bare`: a launch gets exactly the sizes that it asks for, or fails.
+  /// A bit for each argument that points to the result of a reduction over teams, and so to
+  /// something that a launch touches once; only a matter of speed.
+  uint64_t reductionResults = 0;
   /// Best first. Take the first of the wanted shape whose SPIR-V capabilities the device has.
   std::vector<Variant> variants;
 };

@@ -15,7 +15,7 @@ extern "C" {
 
 #define TGT_RTL_API __attribute__((visibility("default")))
 
-enum { TGT_RTL_VERSION = 1 };
+enum { TGT_RTL_VERSION = 2 };
 
 typedef struct tgt_rtl_image tgt_rtl_image;   /* An image loaded on one device. */
 typedef struct tgt_rtl_kernel tgt_rtl_kernel; /* Lives as long as its image. */
@@ -95,6 +95,9 @@ TGT_RTL_API int32_t __tgt_rtl_get_global(tgt_rtl_image *image, const char *name,
 /* Cheap: a kernel is built at its first launch. */
 TGT_RTL_API int32_t __tgt_rtl_get_function(tgt_rtl_image *image, const char *name,
                                            tgt_rtl_kernel **kernel);
+/* A bit for each argument whose data the kernel touches so seldom that a few bytes of it are better
+ * given in TGT_RTL_MEMORY_HOST than copied. */
+TGT_RTL_API uint64_t __tgt_rtl_get_host_arguments(tgt_rtl_kernel *kernel);
 
 /* Blocks are 64-byte aligned. Delete one only after the work that uses it has been waited for. */
 TGT_RTL_API int32_t __tgt_rtl_data_alloc(int32_t device, uint64_t size, tgt_rtl_memory kind,

@@ -42,6 +42,7 @@ void lowerLoops(Program &program);
 void findAnonymousRegions(Program &program);
 void findCollapsedLoops(Program &program);
 void lowerReductions(Program &program);
+void findReductionResults(Program &program);
 void lowerTasks(Program &program);
 void lowerParallel(Program &program);
 void lowerVariadics(Program &program);

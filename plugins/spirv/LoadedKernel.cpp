@@ -61,6 +61,10 @@ LoadedKernel::LoadedKernel(LoadedImage &image, const Kernel &kernel)
       label(kernel.location.empty() ? concat("kernel ", kernel.name)
                                     : concat("kernel ", kernel.name, " (", kernel.location, ")")) {}
 
+uint64_t LoadedKernel::hostArguments() const {
+  return image.device.info.transferMode == TransferMode::Staged ? kernel.reductionResults : 0;
+}
+
 void LoadedKernel::ensureBuilt() {
   if (isBuilt.load(std::memory_order_acquire))
     return;

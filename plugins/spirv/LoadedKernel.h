@@ -16,6 +16,8 @@ public:
   LoadedKernel(LoadedImage &image, const Kernel &kernel);
 
   void launch(Queue &queue, tgt_rtl_launch &request);
+  /// See `__tgt_rtl_get_host_arguments`.
+  [[nodiscard]] uint64_t hostArguments() const;
 
 private:
   void ensureBuilt();

@@ -157,6 +157,10 @@ int32_t __tgt_rtl_get_function(tgt_rtl_image *image, const char *name, tgt_rtl_k
   });
 }
 
+uint64_t __tgt_rtl_get_host_arguments(tgt_rtl_kernel *kernel) {
+  return reinterpret_cast<LoadedKernel *>(kernel)->hostArguments();
+}
+
 int32_t __tgt_rtl_data_alloc(int32_t device, uint64_t size, tgt_rtl_memory kind, void **address) {
   return attempt([&] { *address = deviceAt(device).allocateData(size, kindOf(kind)); });
 }

@@ -16,10 +16,8 @@ namespace {
 /// What spirv-to-ptx turns into instructions that every card has.
 SpirvSupport translatableSpirv() {
   SpirvSupport support{spirvVersion(1, 4), baseFeatures()};
-  support.features.insert({"GenericPointer", "Float16", "Float64", "Int64Atomics", "Groups",
-                           "GroupNonUniform", "GroupNonUniformShuffle",
-                           "GroupNonUniformShuffleRelative", "SubgroupShuffleINTEL",
-                           "SPV_INTEL_subgroups", "AtomicFloat32AddEXT", "AtomicFloat64AddEXT",
+  support.features.insert({"GenericPointer", "Float16", "Float64", "Int64Atomics",
+                           "AtomicFloat32AddEXT", "AtomicFloat64AddEXT",
                            "SPV_EXT_shader_atomic_float_add"});
   return support;
 }

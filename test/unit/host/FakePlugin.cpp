@@ -146,6 +146,7 @@ void addImages(ompspirv::Plugin &plugin) {
   plugin.get_function = [](tgt_rtl_image *image, const char *name, tgt_rtl_kernel **kernel) {
     return guarded([&] { *kernel = &image->kernels.at(name); });
   };
+  plugin.get_host_arguments = [](tgt_rtl_kernel *) { return fake::hostArguments; };
 }
 
 void addQueues(ompspirv::Plugin &plugin) {

@@ -34,6 +34,9 @@ struct Counts {
 };
 inline Counts counts;
 
+/// What it says of every kernel.
+inline uint64_t hostArguments = 0;
+
 /// For a kernel: where its image keeps a global.
 void *global(const std::string &name);
 

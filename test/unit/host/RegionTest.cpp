@@ -15,6 +15,50 @@ TEST_F(Regions, WaitOnce) {
   EXPECT_EQ(fake::counts.waits, 1);
 }
 
+class HostArguments : public HostTest {
+protected:
+  HostArguments() { fake::hostArguments = 0b10; }
+  ~HostArguments() override { fake::hostArguments = 0; }
+
+  /// Adds the first argument to the second, and gives how many copies that took.
+  template <class T>
+  int64_t copiesToAdd(T &result, bool nowait = false) {
+    const int64_t before = fake::counts.writes + fake::counts.reads;
+    program.run(
+        {{pointerTo(41), nullptr, 4, literal | parameter}, whole(result, tofrom | parameter)},
+        [](auto arguments) { *as<int>(arguments[1]) += int(arguments[0]); }, 0, nowait);
+    return fake::counts.writes + fake::counts.reads - before;
+  }
+};
+
+TEST_F(HostArguments, NeedNoCopy) {
+  int x = 1;
+  EXPECT_EQ(copiesToAdd(x), 0);
+  EXPECT_EQ(x, 42);
+  EXPECT_FALSE(isMapped(&x));
+}
+
+TEST_F(HostArguments, AreCopiedIfLarge) {
+  std::array<int, 5> values{1};
+  EXPECT_EQ(copiesToAdd(values), 2);
+  EXPECT_EQ(values[0], 42);
+}
+
+TEST_F(HostArguments, AreCopiedIfOthersMayKeepThem) {
+  int x = 1;
+  EXPECT_EQ(copiesToAdd(x, /*nowait=*/true), 2);
+  EXPECT_EQ(x, 42);
+}
+
+TEST_F(HostArguments, LeaveAnEarlierMappingWhereItIs) {
+  int x = 1;
+  enter({whole(x, to)});
+  EXPECT_EQ(copiesToAdd(x), 0);
+  EXPECT_EQ(x, 1);
+  leave({whole(x, from)});
+  EXPECT_EQ(x, 42);
+}
+
 TEST_F(Regions, OnTheHostsNumberAreLeftToTheCaller) {
   EXPECT_NE(program.run({}, [](auto) { FAIL(); }, omp_get_initial_device()), 0);
 }
