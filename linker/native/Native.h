@@ -18,5 +18,7 @@ std::optional<std::string> compileForIntelGpu(StringRef spirv, StringRef device)
 
 /// Replaces the calls that the Khronos translator wrote by NVVM intrinsics and libdevice calls.
 void lowerBuiltinsToNvvm(Module &module);
+/// Works on the libdevice calls.
+void pairSinAndCos(Module &module);
 
 } // namespace ompspirv

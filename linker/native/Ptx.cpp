@@ -159,6 +159,7 @@ std::string translateToPtx(StringRef spirv, StringRef architecture) {
   module->setDataLayout(machine->createDataLayout());
   renumberGenericSpace(*module);
   lowerBuiltinsToNvvm(*module);
+  pairSinAndCos(*module);
   makeKernel(*module);
   linkLibdevice(*module);
   optimise(*module, *machine);
