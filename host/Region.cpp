@@ -29,31 +29,30 @@ public:
       }
     if (size == 0)
       return;
-    const Device::Storage storage = device.allocate(size, TGT_RTL_MEMORY_DEVICE, {alignment, 0});
-    block = addressOf(storage.begin);
-    padding = storage.padding;
+    storage = device.allocate(size, TGT_RTL_MEMORY_DEVICE, {alignment, 0});
     for (const Slot &slot : slots)
       if (slot.item->has(maptype::to) && slot.item->size != 0)
-        pieces.push_back({block + slot.offset, pointerTo(slot.item->begin), slot.item->size});
+        pieces.push_back(
+            {addressOf(storage.begin) + slot.offset, pointerTo(slot.item->begin), slot.item->size});
     redirectCaptures(construct);
 
     const ompt::DataOperation operation = ompt::DataOperation::transfer(
-        true, pointerTo(slots.front().item->begin), pointerTo(block), device.number, size);
+        true, pointerTo(slots.front().item->begin), storage.begin, device.number, size);
     if (wants(Info::Copies))
       inform(device.number, "copying ", pieces.size(), " firstprivate items to ",
-             hexadecimal(block));
+             hexadecimal(addressOf(storage.begin)));
     construct.stream.writePieces(pieces, true);
   }
 
   /// Of each private item in turn.
   Address nextBase() {
     const Slot &slot = slots[handedOut++];
-    return block + slot.offset + (slot.item->base - slot.item->begin);
+    return addressOf(storage.begin) + slot.offset + (slot.item->base - slot.item->begin);
   }
 
   void release() const {
-    if (block != 0)
-      device.release({pointerTo(block), padding}, TGT_RTL_MEMORY_DEVICE);
+    if (storage.begin != nullptr)
+      device.release(storage, TGT_RTL_MEMORY_DEVICE);
   }
 
 private:
@@ -71,7 +70,8 @@ private:
       const Address field = items[index - 1].begin;
       for (const Slot &slot : slots) {
         const uint64_t offset = field - slot.item->begin;
-        const auto piece = std::ranges::find(pieces, block + slot.offset, &Piece::device);
+        const auto piece =
+            std::ranges::find(pieces, addressOf(storage.begin) + slot.offset, &Piece::device);
         if (offset >= slot.item->size || piece == pieces.end())
           continue;
         if (piece->host == pointerTo(slot.item->begin)) {
@@ -87,8 +87,7 @@ private:
   Device &device;
   std::pmr::vector<Slot> slots;
   std::pmr::vector<Piece> pieces;
-  Address block = 0;
-  uint16_t padding = 0;
+  Device::Storage storage{};
   size_t handedOut = 0;
 };
 
