@@ -1,28 +1,13 @@
 #include "omp-spirv/Image.h"
 
 #include "common/Error.h"
+#include "common/ManifestJson.h"
 #include "common/Sha256.h"
-
-#include <nlohmann/json.hpp>
 
 #include <bit>
 #include <cstring>
 
 namespace ompspirv {
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Blob, offset, size, sha256)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NativeCode, architecture, code)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, shape, spirv, native, launchFields, maxThreads,
-                                   preferredThreads, freeGeometry, loopsOverTeams,
-                                   iterationsPerThread, usesLocalMemory, localBytes, teamAreaBytes,
-                                   threadAreaBytes, reductionRecordBytes)
-// `reductionResults` is optional.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Kernel, name, location, argumentCount, distribution,
-                                                bare, reductionResults, variants)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol, name, offset, size)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Globals, size, alignment, initial, relocations, symbols)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, producer, kernels, globals)
-
 namespace {
 
 /// SPIR-V is read as words, in place.
@@ -82,8 +67,8 @@ Image::Image(std::span<const char> bytes) {
               std::string_view(header.manifestSha256.data(), header.manifestSha256.size()),
           "its manifest does not match its digest");
   try {
-    nlohmann::json::parse(text.begin(), text.end()).get_to(contents);
-  } catch (const nlohmann::json::exception &fault) {
+    contents = parseManifest(text);
+  } catch (const Error &fault) {
     require(false, fault.what());
   }
 
@@ -110,9 +95,7 @@ Blob ImageWriter::add(std::span<const char> bytes) {
 }
 
 std::string ImageWriter::finish(const Manifest &manifest) const {
-  // A file name need not be UTF-8.
-  std::string text =
-      nlohmann::json(manifest).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  std::string text = printManifest(manifest);
   text.append(-text.size() % blobAlignment, ' ');
 
   ImageHeader header{};

@@ -12,5 +12,6 @@ function(add_fuzzer name harness parser)
 endfunction()
 
 add_fuzzer(image ImageFuzzer.cpp common/Image.cpp)
+target_sources(fuzz-image PRIVATE ${PROJECT_SOURCE_DIR}/common/ManifestJson.cpp)
 add_fuzzer(messages MessagesFuzzer.cpp plugins/spirv/MessageText.cpp -Wl,--wrap=asprintf)
 add_fuzzer(module ModuleFuzzer.cpp plugins/spirv/SpirvModule.cpp omp-spirv-plugin)

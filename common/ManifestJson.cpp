@@ -1,0 +1,154 @@
+// Every program reads its whole manifest when it starts, and simdjson does that many times as
+// fast as nlohmann/json. The latter writes it, since it can mend text that is not UTF-8.
+#include "common/ManifestJson.h"
+
+#include "common/Error.h"
+
+#include <nlohmann/json.hpp>
+#include <simdjson.h>
+
+#include <utility>
+
+namespace ompspirv {
+namespace {
+
+enum class Presence : uint8_t { Required, Optional };
+
+template <class T, class Record>
+concept Is = std::same_as<std::remove_const_t<T>, Record>;
+
+void forEachKey(Is<Blob> auto &blob, const auto &visit) {
+  visit("offset", blob.offset);
+  visit("size", blob.size);
+  visit("sha256", blob.sha256);
+}
+
+void forEachKey(Is<NativeCode> auto &native, const auto &visit) {
+  visit("architecture", native.architecture);
+  visit("code", native.code);
+}
+
+void forEachKey(Is<Variant> auto &variant, const auto &visit) {
+  visit("shape", variant.shape);
+  visit("spirv", variant.spirv);
+  visit("native", variant.native);
+  visit("launchFields", variant.launchFields);
+  visit("maxThreads", variant.maxThreads);
+  visit("preferredThreads", variant.preferredThreads);
+  visit("freeGeometry", variant.freeGeometry);
+  visit("loopsOverTeams", variant.loopsOverTeams);
+  visit("iterationsPerThread", variant.iterationsPerThread);
+  visit("usesLocalMemory", variant.usesLocalMemory);
+  visit("localBytes", variant.localBytes);
+  visit("teamAreaBytes", variant.teamAreaBytes);
+  visit("threadAreaBytes", variant.threadAreaBytes);
+  visit("reductionRecordBytes", variant.reductionRecordBytes);
+}
+
+void forEachKey(Is<Kernel> auto &kernel, const auto &visit) {
+  visit("name", kernel.name);
+  visit("location", kernel.location);
+  visit("argumentCount", kernel.argumentCount);
+  visit("distribution", kernel.distribution);
+  visit("bare", kernel.bare);
+  visit("reductionResults", kernel.reductionResults, Presence::Optional);
+  visit("variants", kernel.variants);
+}
+
+void forEachKey(Is<Symbol> auto &symbol, const auto &visit) {
+  visit("name", symbol.name);
+  visit("offset", symbol.offset);
+  visit("size", symbol.size);
+}
+
+void forEachKey(Is<Globals> auto &globals, const auto &visit) {
+  visit("size", globals.size);
+  visit("alignment", globals.alignment);
+  visit("initial", globals.initial);
+  visit("relocations", globals.relocations);
+  visit("symbols", globals.symbols);
+}
+
+void forEachKey(Is<Manifest> auto &manifest, const auto &visit) {
+  visit("producer", manifest.producer);
+  visit("kernels", manifest.kernels);
+  visit("globals", manifest.globals);
+}
+
+template <class T>
+nlohmann::json toJson(const T &value) {
+  nlohmann::json json;
+  if constexpr (std::is_scalar_v<T> || std::same_as<T, std::string>) {
+    json = value;
+  } else if constexpr (std::ranges::range<T>) {
+    json = nlohmann::json::array();
+    for (const auto &element : value)
+      json.push_back(toJson(element));
+  } else {
+    forEachKey(value, [&](const char *key, const auto &member, Presence = Presence::Required) {
+      json[key] = toJson(member);
+    });
+  }
+  return json;
+}
+
+[[noreturn]] void refuseValue(const char *key) {
+  throw Error("its manifest has an impossible value for '", key, "'");
+}
+
+template <class T>
+T valueAs(simdjson::dom::element json, const char *key) {
+  T value{};
+  if (json.get(value) != simdjson::SUCCESS)
+    refuseValue(key);
+  return value;
+}
+
+template <class T>
+T fromJson(simdjson::dom::element json, const char *key) {
+  if constexpr (std::same_as<T, bool>) {
+    return valueAs<bool>(json, key);
+  } else if constexpr (std::is_enum_v<T>) {
+    return static_cast<T>(fromJson<std::underlying_type_t<T>>(json, key));
+  } else if constexpr (std::is_unsigned_v<T>) {
+    const auto number = valueAs<uint64_t>(json, key);
+    if (!std::in_range<T>(number))
+      refuseValue(key);
+    return static_cast<T>(number);
+  } else if constexpr (std::same_as<T, std::string>) {
+    return std::string(valueAs<std::string_view>(json, key));
+  } else if constexpr (std::ranges::range<T>) {
+    T list;
+    for (const simdjson::dom::element element : valueAs<simdjson::dom::array>(json, key))
+      list.push_back(fromJson<typename T::value_type>(element, key));
+    return list;
+  } else {
+    const auto object = valueAs<simdjson::dom::object>(json, key);
+    T record;
+    forEachKey(record, [&]<class Member>(const char *name, Member &member,
+                                         Presence presence = Presence::Required) {
+      if (simdjson::dom::element found; object[name].get(found) == simdjson::SUCCESS)
+        member = fromJson<Member>(found, name);
+      else if (presence == Presence::Required)
+        throw Error("its manifest lacks the key '", name, "'");
+    });
+    return record;
+  }
+}
+
+} // namespace
+
+std::string printManifest(const Manifest &manifest) {
+  // A file name need not be UTF-8.
+  return toJson(manifest).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+Manifest parseManifest(std::span<const char> text) {
+  simdjson::dom::parser parser;
+  simdjson::dom::element root;
+  if (const simdjson::error_code fault = parser.parse(text.data(), text.size()).get(root))
+    throw Error("its manifest is not JSON (", simdjson::error_message(fault), ")");
+  return fromJson<Manifest>(root, "the whole");
+}
+
+} // namespace ompspirv
