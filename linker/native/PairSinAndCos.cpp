@@ -8,11 +8,10 @@ namespace {
 
 /// The calls stand in one block.
 void pair(CallInst *sine, CallInst *cosine, const Twine &name) {
-  IRBuilder<> builder(&*sine->getFunction()->getEntryBlock().begin());
   Type *type = sine->getType();
-  Value *sineCell = builder.CreateAlloca(type);
-  Value *cosineCell = builder.CreateAlloca(type);
-  builder.SetInsertPoint(sine->comesBefore(cosine) ? sine : cosine);
+  Value *sineCell = createLocal(*sine->getFunction(), type);
+  Value *cosineCell = createLocal(*sine->getFunction(), type);
+  IRBuilder<> builder(sine->comesBefore(cosine) ? sine : cosine);
   emitCall(builder, name, builder.getVoidTy(), {sine->getArgOperand(0), sineCell, cosineCell});
   Value *sineValue = builder.CreateLoad(type, sineCell);
   Value *cosineValue = builder.CreateLoad(type, cosineCell);

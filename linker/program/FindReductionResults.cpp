@@ -9,12 +9,10 @@ namespace {
 
 class ResultFinder {
 public:
-  /// Clang updates the originals where the call has returned 1.
   explicit ResultFinder(Module &module) {
     for (CallInst *call : callsTo(module, "__omp_spirv_reduce_teams")) {
-      BasicBlock *update = cast<BranchInst>(call->user_back()->user_back())->getSuccessor(0);
       SmallVector<BasicBlock *> blocks;
-      DominatorTree(*call->getFunction()).getDescendants(update, blocks);
+      DominatorTree(*call->getFunction()).getDescendants(ReductionBranch(call).update, blocks);
       finalSteps.insert_range(blocks);
     }
   }

@@ -94,8 +94,7 @@ void allowReordering(Value *variable) {
 void takeTurns(CallInst *call, StringRef entry) {
   IRBuilder<> builder(call);
   emitCall(builder, entry + "_lock", builder.getVoidTy());
-  builder.SetInsertPoint(
-      cast<BranchInst>(call->user_back()->user_back())->getSuccessor(1)->getFirstInsertionPt());
+  builder.SetInsertPoint(ReductionBranch(call).end->getFirstInsertionPt());
   emitCall(builder, entry + "_unlock", builder.getVoidTy());
   replaceInstruction(call, builder.getInt32(1));
 }
@@ -116,6 +115,12 @@ void lower(CallInst *call, unsigned listIndex, StringRef entry, ArrayRef<Action>
 }
 
 } // namespace
+
+ReductionBranch::ReductionBranch(CallInst *call) {
+  const auto *branch = cast<BranchInst>(call->user_back()->user_back());
+  update = branch->getSuccessor(0);
+  end = branch->getSuccessor(1);
+}
 
 void lowerReductions(Program &program) {
   Module &module = *program.module;

@@ -66,6 +66,14 @@ StringRef originOf(const Instruction &instruction);
 /// Whether it computes with a floating-point type that SPIR-V lacks; names the type if so.
 StringRef unsupportedArithmetic(const Instruction &instruction);
 
+/// Clang branches on whether a call that reduces gave 1: to the update of the original variables,
+/// or past it.
+struct ReductionBranch {
+  explicit ReductionBranch(CallInst *call);
+  BasicBlock *update;
+  BasicBlock *end;
+};
+
 /// Clang's call that starts a parallel region.
 struct ParallelCall {
   static constexpr StringLiteral name = "__kmpc_parallel_60";
