@@ -48,10 +48,6 @@ void chooseHostMemory(std::span<Item> items, uint64_t hostArguments) {
     }
 }
 
-tgt_rtl_memory memoryKind(bool inHostMemory) {
-  return inHostMemory ? TGT_RTL_MEMORY_HOST : TGT_RTL_MEMORY_DEVICE;
-}
-
 uint64_t &countFor(const Item &item) {
   return item.has(maptype::hold) ? item.mapping->holdCount : item.mapping->dynamicCount;
 }
@@ -245,17 +241,17 @@ Mapping &Construct::createMapping(Item &item) {
       item.alignment(), item.alignment() > blockAlignment
                             ? 0
                             : (item.base % 16 + (item.begin - item.base)) % blockAlignment};
+  const tgt_rtl_memory kind = item.suitsHostMemory ? TGT_RTL_MEMORY_HOST : TGT_RTL_MEMORY_DEVICE;
   Device::Storage storage{};
   try {
-    storage = device.allocate(item.size, memoryKind(item.suitsHostMemory), placement,
-                              pointerTo(item.begin));
+    storage = device.allocate(item.size, kind, placement, pointerTo(item.begin));
   } catch (const Error &error) {
     throw Error("cannot map ", describe(item), ": ", error.what());
   }
   Mapping &mapping = table.insert(item.base, item.begin, item.size);
   mapping.device = addressOf(storage.begin);
   mapping.padding = storage.padding;
-  mapping.inHostMemory = item.suitsHostMemory;
+  mapping.memory = storage.kind;
   mapping.name = item.name;
   mapping.arriving = hasArrivals = true;
   ++table.unsettled;
@@ -356,15 +352,14 @@ void Construct::finish(std::unique_lock<std::mutex> &lock) {
     stream.wait();
     lock.lock();
   }
-  std::pmr::vector<std::pair<Device::Storage, tgt_rtl_memory>> blocks(&memory);
+  std::pmr::vector<Device::Storage> blocks(&memory);
   for (Item &item : list.items) {
     Mapping *mapping = std::exchange(item.mapping, nullptr);
     if (mapping == nullptr || --mapping->users != 0 || !mapping->leaving)
       continue;
     if (wants(Info::Lifetime))
       inform(device.number, "unmapping ", describe(*mapping));
-    blocks.push_back(
-        {{pointerTo(mapping->device), mapping->padding}, memoryKind(mapping->inHostMemory)});
+    blocks.push_back({pointerTo(mapping->device), mapping->memory, mapping->padding});
     --table.unsettled;
     table.erase(*mapping);
   }
@@ -372,8 +367,8 @@ void Construct::finish(std::unique_lock<std::mutex> &lock) {
     table.print(device.number);
   lock.unlock();
   table.settled.notify_all();
-  for (const auto &[storage, kind] : blocks)
-    device.release(storage, kind);
+  for (const Device::Storage storage : blocks)
+    device.release(storage);
 }
 
 } // namespace ompspirv

@@ -169,7 +169,7 @@ Device::Storage Device::allocate(uint64_t size, tgt_rtl_memory kind, Placement p
     const std::scoped_lock lock(sharedBlocksMutex);
     sharedBlocks.emplace(addressOf(storage + size), addressOf(storage));
   }
-  return {storage, padding};
+  return {storage, kind, padding};
 }
 
 bool Device::canReach(Address begin, uint64_t size) {
@@ -180,8 +180,8 @@ bool Device::canReach(Address begin, uint64_t size) {
   return block != sharedBlocks.end() && block->second <= begin && size <= block->first - begin;
 }
 
-void Device::release(Storage storage, tgt_rtl_memory kind) {
-  if (kind != TGT_RTL_MEMORY_DEVICE) {
+void Device::release(Storage storage) {
+  if (storage.kind != TGT_RTL_MEMORY_DEVICE) {
     const std::scoped_lock lock(sharedBlocksMutex);
     const auto block = sharedBlocks.upper_bound(addressOf(storage.begin));
     if (block != sharedBlocks.end() && block->second == addressOf(storage.begin))
@@ -189,7 +189,7 @@ void Device::release(Storage storage, tgt_rtl_memory kind) {
   }
   const ompt::DataOperation operation(ompt::Operation::Delete, storage.begin, number, nullptr,
                                       ompt::hostDevice, 0);
-  plugin.check(plugin.data_delete(index, storage.begin - storage.padding, kind));
+  plugin.check(plugin.data_delete(index, storage.begin - storage.padding, storage.kind));
 }
 
 } // namespace ompspirv

@@ -36,6 +36,7 @@ public:
 
   struct Storage {
     char *begin;
+    tgt_rtl_memory kind;
     uint16_t padding = 0; ///< Bytes of the plugin's block that precede it.
   };
 
@@ -53,7 +54,7 @@ public:
   /// `host` is for tools.
   Storage allocate(uint64_t size, tgt_rtl_memory kind, Placement placement = {blockAlignment, 0},
                    const void *host = nullptr);
-  void release(Storage storage, tgt_rtl_memory kind);
+  void release(Storage storage);
   /// Whether kernels can use this host memory where it lies.
   bool canReach(Address begin, uint64_t size);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/Abi.h"
+#include "omp-spirv/rtl.h"
 
 #include <array>
 #include <condition_variable>
@@ -38,11 +39,12 @@ struct Mapping {
   uint64_t holdCountedBy = 0;
   uint32_t users = 0; ///< List items of running constructs that point here.
 
+  /// Of the block. A mapping in pinned host memory lasts for one region.
+  tgt_rtl_memory memory = TGT_RTL_MEMORY_DEVICE;
   uint16_t padding = 0; ///< Bytes of the device block that precede `device`.
   Kind kind = Kind::Counted;
-  bool inHostMemory = false; ///< `device` is in pinned memory. It lasts for one region.
-  bool arriving = false;     ///< Its first copy-in may not have finished.
-  bool leaving = false;      ///< Its counts are spent, and its last user will remove it.
+  bool arriving = false; ///< Its first copy-in may not have finished.
+  bool leaving = false;  ///< Its counts are spent, and its last user will remove it.
 
   [[nodiscard]] uint64_t size() const { return end - begin; }
   [[nodiscard]] Address translate(Address host) const { return device + (host - begin); }

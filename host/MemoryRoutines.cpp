@@ -40,7 +40,7 @@ void release(const char *routine, void *block, int device, tgt_rtl_memory kind,
       std::free(block);
     // The drivers may be gone, and the memory goes with the process anyway.
     else if (!Runtime::get().hasEnded())
-      target.device->release({static_cast<char *>(block)}, kind);
+      target.device->release({static_cast<char *>(block), kind});
   } catch (const std::exception &error) {
     stop(concat(routine, ": ", error.what()));
   }

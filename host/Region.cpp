@@ -52,7 +52,7 @@ public:
 
   void release() const {
     if (storage.begin != nullptr)
-      device.release(storage, TGT_RTL_MEMORY_DEVICE);
+      device.release(storage);
   }
 
 private:

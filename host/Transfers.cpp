@@ -85,7 +85,7 @@ void Transfers::start(Stream &stream, int device) {
       continue;
     const std::span<const Piece> block = std::span(pieces).first(range.piecesEnd).subspan(started);
     started = range.piecesEnd;
-    if (range.mapping->inHostMemory)
+    if (range.mapping->memory == TGT_RTL_MEMORY_HOST)
       copyInHostMemory(stream, block);
     else if (toDevice)
       stream.writePieces(block, range.blockIsBlank);
