@@ -19,8 +19,4 @@ install(TARGETS omp-spirv-clang DESTINATION bin)
 install(FILES ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/clang++ DESTINATION bin)
 install(FILES ${PROJECT_BINARY_DIR}/${configuration} DESTINATION ${OMP_SPIRV_LIB_DIR})
 
-# Clang supplies every symbol when it loads this.
-add_library(omp-spirv-clang-plugin MODULE TargetPlugin.cpp)
-target_include_directories(omp-spirv-clang-plugin SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_compile_options(omp-spirv-clang-plugin PRIVATE -O0 -fno-rtti)
-install(TARGETS omp-spirv-clang-plugin DESTINATION ${OMP_SPIRV_LIB_DIR})
+add_subdirectory(plugin)

@@ -1,9 +1,8 @@
 // Adjusts clang's device side where no option can. It refuses variable-length arrays and __int128
 // for spirv64, since SPIR-V has neither, but the device linker lowers both.
-#include <clang/AST/ASTConsumer.h>
+#include "Repairs.h"
+
 #include <clang/Basic/TargetInfo.h>
-#include <clang/Frontend/CompilerInstance.h>
-#include <clang/Frontend/FrontendPluginRegistry.h>
 #include <llvm/Support/Memory.h>
 
 #include <bit>
@@ -40,25 +39,15 @@ void emitInlineBodies(clang::CodeGenOptions &options) {
   options.setInlining(clang::CodeGenOptions::NormalInlining);
 }
 
-class WidenTarget final : public clang::PluginASTAction {
-  ActionType getActionType() override { return AddBeforeMainAction; }
-
-  bool ParseArgs(const clang::CompilerInstance &compiler,
-                 const std::vector<std::string> & /*arguments*/) override {
-    return compiler.getTarget().getTriple().isSPIRV();
-  }
-
-  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
-                                                        llvm::StringRef /*file*/) override {
-    compiler.getTarget().*ProtectedMembers::allowsVariableArrays = true;
-    allowInt128(compiler.getTarget());
-    emitInlineBodies(compiler.getCodeGenOpts());
-    return std::make_unique<clang::ASTConsumer>();
-  }
-};
-
-const clang::FrontendPluginRegistry::Add<WidenTarget>
-    registration("omp-spirv", "Allows what the device linker lowers");
-
 } // namespace
+
+Repair widenTarget(clang::CompilerInstance &compiler) {
+  if (!compiler.getTarget().getTriple().isSPIRV())
+    return nullptr;
+  compiler.getTarget().*ProtectedMembers::allowsVariableArrays = true;
+  allowInt128(compiler.getTarget());
+  emitInlineBodies(compiler.getCodeGenOpts());
+  return nullptr;
+}
+
 } // namespace ompspirv
