@@ -20,5 +20,7 @@ std::optional<std::string> compileForIntelGpu(StringRef spirv, StringRef device)
 void lowerBuiltinsToNvvm(Module &module);
 /// Works on the libdevice calls.
 void pairSinAndCos(Module &module);
+/// Must come after the optimiser, which reshapes loops.
+void guardSkippedExits(Module &module);
 
 } // namespace ompspirv

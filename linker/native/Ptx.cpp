@@ -163,6 +163,7 @@ std::string translateToPtx(StringRef spirv, StringRef architecture) {
   makeKernel(*module);
   linkLibdevice(*module);
   optimise(*module, *machine);
+  guardSkippedExits(*module);
   return generateCode(*machine, *module, CodeGenFileType::AssemblyFile);
 }
 
