@@ -54,8 +54,8 @@ void __omp_spirv_run_together(uint32_t threads) {
 
 /// GPU shape. All work-items meet at one barrier, whatever their threads wait for.
 void __omp_spirv_resume_together(uint32_t threads) {
-  auto &votes =
-      *static_cast<Votes *>(__omp_spirv_team_variable(TeamVariable::Votes, sizeof(Votes)));
+  auto &votes = *static_cast<Votes *>(
+      __omp_spirv_team_variable(TeamVariable::Votes, sizeof(Votes), alignof(Votes)));
   const uint32_t thread = __omp_spirv_work_item();
   if (thread == 0)
     votes = {};

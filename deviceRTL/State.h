@@ -77,8 +77,8 @@ INLINE inline ThreadState &thisThread() {
 }
 
 INLINE inline RegionState &thisRegion() {
-  return *static_cast<RegionState *>(
-      __omp_spirv_team_variable(TeamVariable::RegionState, sizeof(RegionState)));
+  return *static_cast<RegionState *>(__omp_spirv_team_variable(
+      TeamVariable::RegionState, sizeof(RegionState), alignof(RegionState)));
 }
 
 /// The size of the team for a region that asks for `request` threads.

@@ -46,11 +46,13 @@ constexpr auto kernelPasses = std::to_array<Pass<Unit>>({
     {"inline-waits", inlineWaits},
     {"optimise-fork-join", optimiseForkJoin},
     {"pass-shared-by-value", passSharedByValue},
+    {"doubt-parallel-loops", doubtParallelLoops},
     {"refuse-unsupported", refuseUnsupported},
     {"yield-in-spin-loops", yieldInSpinLoops},
     {"lower-stops", lowerStops},
     {"choose-team-size", chooseTeamSize},
     {"reuse-uniform-loads", reuseUniformLoads},
+    {"align-locals", alignLocals},
     {"place-memory", placeMemory},
     {"order-collapsed-loops", orderCollapsedLoops},
     {"mark-independent-loops", markIndependentLoops},
@@ -80,11 +82,13 @@ void runAll(const std::array<Pass<Subject>, Count> &passes, Subject &subject, St
             const LinkOptions &options) {
   for (const Pass<Subject> &pass : passes) {
     pass.run(subject);
-    if (!is_contained(options.printAfter, pass.name) && !is_contained(options.printAfter, "all"))
-      continue;
-    outs() << "; " << label << " after " << pass.name << '\n' << *subject.module;
-    outs().flush();
-    if (verifyModule(*subject.module, &errs()))
+    const bool prints =
+        is_contained(options.printAfter, pass.name) || is_contained(options.printAfter, "all");
+    if (prints) {
+      outs() << "; " << label << " after " << pass.name << '\n' << *subject.module;
+      outs().flush();
+    }
+    if ((prints || options.verifiesEach) && verifyModule(*subject.module, &errs()))
       throw Error("internal error: ", pass.name.str(), " left invalid IR");
   }
 }

@@ -10,6 +10,7 @@ struct LinkOptions {
   std::string dumpFolder;
   std::vector<std::string> printAfter; ///< Names of passes, or `all`.
   bool reports = false;
+  bool verifiesEach = false; ///< Otherwise only what is about to be emitted is verified.
 };
 
 bool isPassName(StringRef name);

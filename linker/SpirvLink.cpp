@@ -28,6 +28,8 @@ struct Arguments {
                        cl::cat(category)};
   cl::opt<unsigned> jobs{"jobs", cl::desc("Processes that compile kernels; by default one a core"),
                          cl::cat(category)};
+  cl::opt<bool> verifyEach{"verify-each-pass", cl::desc("Verify the IR after every pass"),
+                           cl::cat(category)};
   cl::list<std::string> printAfter{"print-ir-after", cl::CommaSeparated, cl::value_desc("pass|all"),
                                    cl::desc("Print the IR after these passes"), cl::cat(category)};
 };
@@ -45,7 +47,8 @@ void link(const Arguments &arguments, StringRef executable) {
   const LinkOptions options{{arguments.aot.begin(), arguments.aot.end()},
                             arguments.dump,
                             {arguments.printAfter.begin(), arguments.printAfter.end()},
-                            arguments.report};
+                            arguments.report,
+                            arguments.verifyEach};
   for (const std::string &name : options.printAfter)
     if (!isPassName(name))
       throw Error("there is no pass named '", name, "'");

@@ -93,10 +93,12 @@ class ConfiguredShTest(lit.formats.ShTest):
         suite, config = test.suite, copy.copy(test.config)
         level = configuration.level if configuration else "O2"
         flags = f"-fopenmp -fopenmp-targets=spirv64 -{level} -I{suite.source_root}/Inputs"
+        options = ["--verify-each-pass"]
         is_device_test = test.path_in_suite[0] in ("cases", "device")
         if self.aot and is_device_test and configuration and configuration.driver == "level-zero":
-            options = " ".join(f"-Xoffload-linker-spirv64 --aot={gpu}" for gpu in self.aot)
-            flags += f" --start-no-unused-arguments {options} --end-no-unused-arguments"
+            options += [f"--aot={gpu}" for gpu in self.aot]
+        for_linker = " ".join(f"-Xoffload-linker-spirv64 {option}" for option in options)
+        flags += f" --start-no-unused-arguments {for_linker} --end-no-unused-arguments"
         config.substitutions = [
             *config.substitutions,
             ("%offload-cc", f"{self.build}/bin/clang {flags}"),

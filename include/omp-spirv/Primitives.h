@@ -51,7 +51,8 @@ void __omp_spirv_group_barrier();
 /// Starts as zeros in the serial part and in each thread of each region.
 OMP_SPIRV_PURE void *__omp_spirv_thread_local(ompspirv::ThreadLocal id, uint64_t bytes);
 /// `RegionState` is zeroed before each region that uses it; the others start undefined.
-OMP_SPIRV_PURE void *__omp_spirv_team_variable(ompspirv::TeamVariable id, uint64_t bytes);
+OMP_SPIRV_PURE void *__omp_spirv_team_variable(ompspirv::TeamVariable id, uint64_t bytes,
+                                               uint64_t alignment);
 /// Memory of one thread that the rest of its team can reach.
 OMP_SPIRV_PURE void *__omp_spirv_exchange_slot(uint64_t bytes, uint32_t thread);
 OMP_SPIRV_PURE void *__omp_spirv_reduction_record(uint64_t bytes, uint32_t group);

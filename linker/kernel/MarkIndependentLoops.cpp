@@ -53,7 +53,7 @@ void markIndependent(Loop &loop, ArrayRef<Instruction *> accesses) {
   MDNode *group = MDNode::getDistinct(context, {});
   for (Instruction *access : accesses)
     access->setMetadata(LLVMContext::MD_access_group, group);
-  constexpr StringLiteral key = "llvm.loop.parallel_accesses";
+  const StringRef key = attribute::parallelAccesses;
   loop.setLoopID(
       makePostTransformationMetadata(context, loop.getLoopID(), {key},
                                      {MDNode::get(context, {MDString::get(context, key), group})}));

@@ -5,7 +5,8 @@ namespace {
 
 uint64_t reserve(uint64_t &used, uint64_t bytes, Align alignment) {
   if (alignment > scratchAlignment)
-    throw Error("a shared or large variable is aligned to more than ", scratchAlignment, " bytes");
+    throw Error("internal error: scratch memory cannot be aligned to ", alignment.value(),
+                " bytes");
   // Whole words, since a narrow atomic works on the word round it.
   const uint64_t offset = alignTo(used, std::max(alignment, Align(4)));
   used = alignTo(offset + bytes, 4);
@@ -28,7 +29,16 @@ Value *emitGroup(IRBuilderBase &builder) {
 
 } // namespace
 
+Value *emitRoundedUp(IRBuilderBase &builder, Value *room, Align alignment) {
+  Value *address = builder.CreatePtrToInt(room, builder.getInt64Ty());
+  return builder.CreateInBoundsPtrAdd(
+      room, builder.CreateAnd(builder.CreateNeg(address), alignment.value() - 1));
+}
+
 Value *allocateForTeam(Unit &unit, IRBuilderBase &builder, uint64_t bytes, Align alignment) {
+  if (alignment > scratchAlignment)
+    return emitRoundedUp(
+        builder, allocateForTeam(unit, builder, bytes + alignment.value(), Align(8)), alignment);
   Variant &variant = unit.variant;
   if (unit.isGpu() && alignTo(variant.localBytes, alignment) + bytes <= localMemoryBudget)
     return emitOffset(builder, emitLocalMemory(builder),

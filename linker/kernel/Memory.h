@@ -8,6 +8,9 @@ namespace ompspirv {
 /// What every GPU gives a group without being asked specially.
 inline constexpr uint64_t localMemoryBudget = 48 << 10;
 
+/// The first address from `room` on that has the alignment.
+Value *emitRoundedUp(IRBuilderBase &builder, Value *room, Align alignment);
+
 /// Local memory in the GPU shape while that lasts, else the team's area.
 Value *allocateForTeam(Unit &unit, IRBuilderBase &builder, uint64_t bytes, Align alignment);
 /// Gives the offset in each thread's area.

@@ -133,7 +133,7 @@ void placeTeamVariables(Unit &unit) {
     variables[constantArgument(call, 0)].push_back(call);
   for (const auto &[id, calls] : variables) {
     const uint64_t bytes = constantArgument(calls.front(), 1);
-    const Align alignment(MinAlign(bytes, scratchAlignment));
+    const Align alignment(constantArgument(calls.front(), 2));
     IRBuilder<> builder(calls.front());
     Value *address = allocateForTeam(unit, builder, bytes, alignment);
     FunctionSet users;

@@ -1,8 +1,12 @@
 // Most regions are one loop that does the same however many threads share it. Such a region needs
 // no threads at all in the CPU shape, and its kernel can be launched in whatever size is fastest.
+//
+// That needs two things. OpenMP must leave open which thread runs an iteration, so that one may run
+// them all. And a thread that gets none must leave no trace.
 #include "program/Program.h"
 #include "support/Polls.h"
 
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
@@ -48,20 +52,26 @@ public:
         noteGuard(user);
   }
 
-  /// A thread that gets no iterations must leave no trace, and one that gets several must not
-  /// carry a firstprivate variable from one to the next.
+  /// Programs that carry a firstprivate variable from one iteration to the next often count on an
+  /// even split, though nothing promises one. They keep their threads too.
   [[nodiscard]] bool isOnlyALoop() const {
     DenseSet<const Value *> setBefore;
     DenseSet<const Value *> setInside;
+    DenseSet<const Value *> initialised;
     for (Instruction &instruction : instructions(body)) {
       if (!instruction.mayWriteToMemory() || isBookkeeping(instruction))
         continue;
       const Value *local = writtenLocal(instruction);
-      if (isInLoop(instruction))
+      if (isInLoop(instruction)) {
         setInside.insert(local);
-      else if (local == nullptr && !isGuarded(instruction))
+        continue;
+      }
+      if (isGuarded(instruction))
+        continue;
+      if (local == nullptr ||
+          (reduced.contains(local) && !initialisesReduction(instruction, local, initialised)))
         return false;
-      else if (!tree.dominates(count, &instruction))
+      if (!tree.dominates(count, &instruction))
         setBefore.insert(local);
     }
     return none_of(setBefore, [&](const Value *local) {
@@ -80,6 +90,20 @@ private:
   static bool isBookkeeping(const Instruction &instruction) {
     return calleeName(&instruction).starts_with("__kmpc_") || isIterationCount(&instruction) ||
            isa<AssumeInst, NoAliasScopeDeclInst>(instruction);
+  }
+
+  /// Whatever else a thread writes to a reduction variable outside the loop is added to the result.
+  /// The loop's own variables are set up between its `is last` flag and its start, where no code of
+  /// the user's stands. One of the whole region gets a single constant.
+  bool initialisesReduction(const Instruction &write, const Value *variable,
+                            DenseSet<const Value *> &initialised) const {
+    if (isPotentiallyReachable(count, &write, nullptr, &tree, &loops))
+      return false;
+    const bool isFirst = initialised.insert(variable).second;
+    return (isFirst && isa<StoreInst>(write) && isa<Constant>(write.getOperand(0))) ||
+           any_of(count->getArgOperand(0)->users(), [&](const User *user) {
+             return isa<StoreInst>(user) && tree.dominates(user, &write);
+           });
   }
 
   /// What one thread alone does: update a reduction's original, or copy a lastprivate value out.
@@ -147,6 +171,31 @@ void dropClosingBarrier(Function &body) {
   }
 }
 
+/// The functions in which a program can know how many threads a region without `num_threads` gets.
+FunctionSet findKnownTeamSizes(Program &program) {
+  // Under a higher limit, no two iterations of a loop share a thread whatever the team's size.
+  constexpr uint32_t tellingLimit = 32;
+  FunctionSet askers =
+      directCallers(*program.module, {"omp_set_num_threads", "omp_get_num_threads",
+                                      "omp_get_max_threads", "omp_get_thread_limit"});
+  for (size_t next = 0; next < askers.size(); ++next)
+    for (User *user : askers[next]->users())
+      if (auto *callOrFork = dyn_cast<CallInst>(user))
+        askers.insert(callOrFork->getFunction());
+  FunctionSet kernels;
+  for (const KernelSource &kernel : program.kernels)
+    if (kernel.threadBound < tellingLimit || askers.contains(kernel.entry))
+      kernels.insert(kernel.entry);
+  return withCallees(kernels);
+}
+
+/// Whether the program is promised which iterations share a thread.
+bool isScheduleKnown(ParallelCall fork, const FunctionSet &knownTeamSizes) {
+  const auto *threads = dyn_cast<ConstantInt>(fork.threads());
+  return fork.body()->hasFnAttribute(attribute::writtenSchedule) &&
+         (threads == nullptr || !threads->isMinusOne() || knownTeamSizes.contains(fork.body()));
+}
+
 } // namespace
 
 void findAnonymousRegions(Program &program) {
@@ -159,12 +208,14 @@ void findAnonymousRegions(Program &program) {
       observers.insert(&function);
   observers = withCallers(observers);
 
+  const FunctionSet knownTeamSizes = findKnownTeamSizes(program);
   FunctionSet freeTeams;
   for (CallInst *fork : forks) {
     Function &body = *ParallelCall{fork}.body();
     const SmallVector<CallInst *> calls = instructionsOf<CallInst>(body);
     const auto *count = find_if(calls, isIterationCount);
-    if (count == calls.end() || observes(body, observers, *count))
+    if (count == calls.end() || observes(body, observers, *count) ||
+        isScheduleKnown({fork}, knownTeamSizes))
       continue;
     const RegionBody analysis(body, *count);
     if (!analysis.isOnlyALoop())

@@ -10,8 +10,25 @@
 namespace ompspirv {
 namespace {
 
+constexpr uint64_t monotonic = 1 << 29;
 constexpr uint64_t scheduleModifiers = 3 << 29;
 constexpr uint64_t staticChunked = 33;
+
+/// The schedules that the runtime implements, by the call that starts such a loop.
+void refuseUnknownSchedules(Module &module) {
+  const std::array<std::pair<StringRef, SmallVector<uint64_t>>, 3> known{
+      {{"__kmpc_for_static_init_", {staticChunked, 34, 45}},
+       {"__kmpc_distribute_static_init_", {91, 92}},
+       {"__kmpc_dispatch_init_", {35, 36, 37, 38, 65, 66, 67, 68, 69, 70}}}};
+  for (Function &start : module)
+    for (const auto &[prefix, schedules] : known)
+      if (start.getName().starts_with(prefix))
+        for (const CallInst *call : callsTo(start))
+          if (const uint64_t schedule = constantArgument(call, 2) & ~scheduleModifiers;
+              !is_contained(schedules, schedule))
+            throw Error("the loop schedule ", schedule, " is unknown, in ",
+                        readableName(call->getFunction()->getName()));
+}
 
 /// A call to __kmpc_for_static_init_* or __kmpc_distribute_static_init_*.
 struct LoopInit {
@@ -26,6 +43,9 @@ struct LoopInit {
   [[nodiscard]] SmallVector<Value *> share() const {
     return {isLast(), lower(), upper(), stride()};
   }
+
+  /// Our clang plugin adds this modifier to a static schedule that the program wrote.
+  [[nodiscard]] bool isWritten() const { return (constantArgument(call, 2) & monotonic) != 0; }
 
   [[nodiscard]] bool isCyclic() const {
     const auto *size = dyn_cast<ConstantInt>(chunk());
@@ -51,6 +71,24 @@ bool loadsIn(const BasicBlock &block, const Value *variable) {
   return any_of(block, [variable](const Instruction &each) { return isLoadOf(&each, variable); });
 }
 
+/// With -ftrapv, clang also checks its own step from a thread's last iteration to the next, which
+/// may well pass the largest integer.
+void letStepsWrap(LoopInit init) {
+  for (User *load : init.stride()->users())
+    for (User *step : load->users())
+      if (isa<WithOverflowInst>(step))
+        for (User *part : make_early_inc_range(step->users()))
+          if (part->getType()->isIntegerTy(1))
+            replaceInstruction(cast<Instruction>(part), ConstantInt::getFalse(part->getType()));
+}
+
+/// Whether the block can leave the loop other than by a trap.
+bool endsLoop(const BasicBlock *block, const Loop &loop) {
+  return any_of(successors(block), [&loop](const BasicBlock *next) {
+    return !loop.contains(next) && !isa<UnreachableInst>(next->getTerminator());
+  });
+}
+
 /// The test at the top of a loop.
 struct LoopTest {
   BranchInst *branch = nullptr;
@@ -64,7 +102,7 @@ struct LoopTest {
     backEdge = dyn_cast<BranchInst>(latch->getTerminator());
     for (const DomTreeNode *node = tree.getNode(latch); loop.contains(node->getBlock());
          node = node->getIDom())
-      if (loop.isLoopExiting(node->getBlock()))
+      if (endsLoop(node->getBlock(), loop))
         branch = dyn_cast<BranchInst>(node->getBlock()->getTerminator());
     staysIfTrue = branch != nullptr && loop.contains(branch->getSuccessor(0));
   }
@@ -84,10 +122,11 @@ CallInst *countCyclicLoop(LoopInit init) {
   Function &function = *init.call->getFunction();
   const DominatorTree tree(function);
   const LoopInfo loops(tree);
-  // With `if(simd: ...)` there are two copies of the loop.
+  // With `if(simd: ...)` there are two copies of the loop. They share their variables, and in a
+  // combined construct each has a call of its own.
   SetVector<Loop *> copies;
   for (User *user : init.stride()->users())
-    if (auto *load = dyn_cast<LoadInst>(user))
+    if (auto *load = dyn_cast<LoadInst>(user); load != nullptr && tree.dominates(init.call, load))
       copies.insert(loops.getLoopFor(load->getParent()));
   SmallVector<LoopTest> outer;
   SmallVector<LoopTest> inner;
@@ -121,6 +160,8 @@ CallInst *countCyclicLoop(LoopInit init) {
     test.branch->setCondition(builder.getTrue());
     test.leaveAfterOneIteration();
   }
+  if (init.isWritten())
+    function.addFnAttr(attribute::writtenSchedule);
   init.call->eraseFromParent();
   return count;
 }
@@ -164,6 +205,7 @@ bool fuseCombinedLoop(LoopInit init, ParallelCall fork) {
 }
 
 Distribution lowerDistribute(LoopInit init) {
+  letStepsWrap(init);
   SmallVector<ParallelCall> forks;
   for (CallInst *call : callsIn(*init.call->getFunction(), ParallelCall::name))
     if (const auto arguments = ParallelCall{call}.arguments();
@@ -188,10 +230,13 @@ bool isIterationCount(const Value *value) {
 }
 
 void lowerLoops(Program &program) {
+  refuseUnknownSchedules(*program.module);
   for (Function &function : *program.module)
-    for (const LoopInit init : findInits(function, "__kmpc_for_static_init_"))
+    for (const LoopInit init : findInits(function, "__kmpc_for_static_init_")) {
+      letStepsWrap(init);
       if (init.isCyclic())
         countCyclicLoop(init);
+    }
 
   std::map<Distribution, FunctionSet> users;
   for (Function &function : *program.module)

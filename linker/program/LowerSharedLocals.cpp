@@ -1,5 +1,6 @@
-// Clang moves every local that another thread might see off the stack. Here they become locals
-// again, so that most are optimised away; PlaceMemory.cpp decides later which really are shared.
+// Clang moves a local with an `allocate` directive off the stack, and without our plugin also every
+// local that another thread might see. Here they become locals again, so that most are optimised
+// away; PlaceMemory.cpp decides later which really are shared.
 #include "program/Program.h"
 
 #include <llvm/IR/ReplaceConstant.h>
@@ -41,6 +42,7 @@ void replaceVariable(GlobalVariable &variable, uint32_t id, const FunctionSet &b
     if (auto *user = dyn_cast<Instruction>(use.getUser()))
       uses[user->getFunction()].push_back(&use);
   const DataLayout &layout = variable.getDataLayout();
+  const Align alignment = layout.getPreferredAlign(&variable);
   for (auto &[function, usesInFunction] : uses) {
     IRBuilder<> builder(&*function->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     // A bare kernel has no serial part, so this is its only way to declare team memory.
@@ -50,10 +52,10 @@ void replaceVariable(GlobalVariable &variable, uint32_t id, const FunctionSet &b
     if (isTeamVariable)
       address = emitCall(builder, primitive::teamVariable, builder.getPtrTy(),
                          {builder.getInt32(id),
-                          builder.getInt64(layout.getTypeAllocSize(variable.getValueType()))});
+                          builder.getInt64(layout.getTypeAllocSize(variable.getValueType())),
+                          builder.getInt64(alignment.value())});
     else
-      address =
-          createLocal(*function, variable.getValueType(), layout.getPreferredAlign(&variable));
+      address = createLocal(*function, variable.getValueType(), alignment);
     address = builder.CreateAddrSpaceCast(address, variable.getType());
     for (Use *use : usesInFunction)
       use->set(address);
@@ -65,11 +67,7 @@ FunctionSet reachedFromBareKernels(const Program &program) {
   for (const KernelSource &kernel : program.kernels)
     if (kernel.description.bare)
       reached.insert(kernel.entry);
-  for (size_t next = 0; next < reached.size(); ++next)
-    for (const CallInst *call : instructionsOf<CallInst>(*reached[next]))
-      if (Function *callee = call->getCalledFunction())
-        reached.insert(callee);
-  return reached;
+  return withCallees(reached);
 }
 
 } // namespace

@@ -7,7 +7,7 @@ namespace ompspirv {
 namespace {
 
 constexpr unsigned tiedBit = 0;
-constexpr Align blockAlignment = Align::Constant<scratchAlignment>();
+constexpr uint64_t pageBytes = 4096;
 
 bool isUntied(Value *flags, const DataLayout &layout) {
   return !computeKnownBits(flags, layout).One[tiedBit];
@@ -18,6 +18,8 @@ void lowerTask(CallInst *allocation) {
   Value *flags = allocation->getArgOperand(2);
   const uint64_t taskBytes = constantArgument(allocation, 3);
   Value *entry = allocation->getArgOperand(5);
+  // The size is all that is left of the block's type, and a multiple of its alignment.
+  const Align blockAlignment(MinAlign(taskBytes, pageBytes));
   Value *task = createLocal(function, taskBytes, blockAlignment);
   Value *saved = createLocal(function, savedStateBytes, Align(8));
 

@@ -11,9 +11,6 @@ void simplifyProgram(Program &program) {
   runPasses(module, "globaldce,function(sroa<modify-cfg>),always-inline,globaldce,"
                     "function(lower-expect,sroa<modify-cfg>,early-cse,simplifycfg,tailcallelim),"
                     "globaldce");
-  for (IntrinsicInst *call : instructionsOf<IntrinsicInst>(module))
-    if (isa<LifetimeIntrinsic>(call))
-      call->eraseFromParent();
   forgetInferredAttributes(module);
 }
 

@@ -5,7 +5,6 @@
 #include "spirv/Words.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/Analysis/InstSimplifyFolder.h>
 
 namespace ompspirv {
 namespace {
@@ -16,9 +15,7 @@ unsigned wordsOf(const Type *type) { return divideCeil(bitsOf(type), 64); }
 class Splitter {
 public:
   explicit Splitter(Function &function)
-      : function(function),
-        builder(function.getContext(), InstSimplifyFolder(function.getDataLayout())),
-        arithmetic(builder) {}
+      : function(function), builder(function.getContext()), arithmetic(builder) {}
 
   void run() {
     SmallVector<Instruction *> obsolete;
@@ -167,7 +164,8 @@ private:
   }
 
   Function &function;
-  IRBuilder<InstSimplifyFolder> builder;
+  /// It must not simplify: it would reason about phis that are still empty.
+  IRBuilder<> builder;
   WordArithmetic arithmetic;
   DenseMap<const Value *, Words> split;
   SmallVector<std::pair<PHINode *, Words>> phis;

@@ -7,6 +7,28 @@
 namespace ompspirv {
 namespace {
 
+/// Without the `freeze`, a driver could treat an overflow in any of these as undefined behaviour.
+void dropPromisesBehind(FreezeInst &freeze, DenseSet<Instruction *> &visited) {
+  SmallVector<Instruction *> work{&freeze};
+  while (!work.empty())
+    for (Value *operand : work.pop_back_val()->operand_values())
+      if (auto *source = dyn_cast<Instruction>(operand);
+          source != nullptr && !source->mayReadOrWriteMemory() && visited.insert(source).second) {
+        source->dropPoisonGeneratingFlags();
+        work.push_back(source);
+      }
+}
+
+/// The back end merges a change of width with the one before it, and gets the new types wrong. An
+/// `or` with zero keeps them apart, and the driver removes it.
+void separateResizes(Function &function) {
+  const auto isResize = IsaPred<TruncInst, ZExtInst, SExtInst>;
+  for (CastInst *cast : instructionsOf<CastInst>(function))
+    if (Value *from = cast->getOperand(0); isResize(cast) && isResize(from))
+      cast->setOperand(0, BinaryOperator::CreateOr(from, Constant::getNullValue(from->getType()),
+                                                   "", cast->getIterator()));
+}
+
 void tidy(Instruction *instruction) {
   IRBuilder<> builder(instruction);
   auto *branch = dyn_cast<BranchInst>(instruction);
@@ -88,6 +110,9 @@ void describeKernel(Unit &unit) {
 
 void tidyForDrivers(Unit &unit) {
   unit.run("function(instsimplify,adce,fix-irreducible),globaldce");
+  DenseSet<Instruction *> visited;
+  for (FreezeInst *freeze : instructionsOf<FreezeInst>(*unit.module))
+    dropPromisesBehind(*freeze, visited);
   for (Instruction *instruction : instructionsOf<Instruction>(*unit.module))
     tidy(instruction);
   for (Function &function : *unit.module) {
@@ -98,6 +123,7 @@ void tidyForDrivers(Unit &unit) {
     if (&function != unit.entry)
       function.setName("fn." + function.getName().str());
     hideEntryFlags(function);
+    separateResizes(function);
     // SPIR-V wants each block after its dominators.
     removeUnreachableBlocks(function);
     for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function))

@@ -59,6 +59,15 @@ FunctionSet withCallers(FunctionSet functions, function_ref<bool(const Function 
   return functions;
 }
 
+FunctionSet withCallees(FunctionSet functions) {
+  for (size_t next = 0; next < functions.size(); ++next)
+    for (CallInst *call : instructionsOf<CallInst>(*functions[next]))
+      for (Value *operand : call->operand_values())
+        if (auto *callee = dyn_cast<Function>(operand))
+          functions.insert(callee);
+  return functions;
+}
+
 FunctionSet directCallers(Module &module, ArrayRef<StringRef> callees) {
   FunctionSet callers;
   for (const StringRef callee : callees)

@@ -37,6 +37,8 @@ SmallVector<T *> instructionsOf(Module &module) {
 /// The functions themselves and all that can reach one. The search does not go on from a function
 /// for which `endsAt` holds.
 FunctionSet withCallers(FunctionSet functions, function_ref<bool(const Function &)> endsAt = {});
+/// The functions themselves and all that they call or hand to the runtime, however indirectly.
+FunctionSet withCallees(FunctionSet functions);
 /// The functions that call one of these by name.
 FunctionSet directCallers(Module &module, ArrayRef<StringRef> callees);
 

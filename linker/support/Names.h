@@ -62,10 +62,14 @@ inline constexpr llvm::StringLiteral nested = "omp-spirv-nested";
 inline constexpr llvm::StringLiteral anonymous = "omp-spirv-anonymous";
 /// The region is the inner half of `distribute parallel for`.
 inline constexpr llvm::StringLiteral combined = "omp-spirv-combined";
+/// The function has a loop with a written `schedule(static, 1)`, not just clang's default.
+inline constexpr llvm::StringLiteral writtenSchedule = "omp-spirv-written-schedule";
 inline constexpr llvm::StringLiteral mayStop = "omp-spirv-may-stop";
 inline constexpr llvm::StringLiteral dependsOnPlace = "omp-spirv-depends-on-place";
 
 // Of loops.
+/// LLVM's promise that no iteration depends on another through the accesses that it lists.
+inline constexpr const char *parallelAccesses = "llvm.loop.parallel_accesses";
 /// The worksharing loop of an anonymous region.
 inline constexpr const char *sharedOut = "omp-spirv-shared-out";
 /// How many of its iterations a GPU thread should have in flight.

@@ -1,5 +1,7 @@
 #include "support/Optimiser.h"
 
+#include "support/Calls.h"
+
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfoImpl.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -127,6 +129,9 @@ void runPasses(Module &module, StringRef pipeline, Shape shape) {
   if (llvm::Error error = builder.parsePassPipeline(passes, pipeline))
     throw Error(toString(std::move(error)));
   passes.run(module, modules);
+  // The inliner adds these. They fit only a local that stays where it is, and ours may move.
+  for (LifetimeIntrinsic *marker : instructionsOf<LifetimeIntrinsic>(module))
+    marker->eraseFromParent();
 }
 
 } // namespace ompspirv

@@ -1,7 +1,7 @@
 // RUN: %check-pass gpu
 // CHECK: @__omp_spirv_stack_save()
 // CHECK-NOT: alloca i32, i64
-// CHECK: @__omp_spirv_stack_push(i64 %{{.*}}, i64 16)
+// CHECK: @__omp_spirv_stack_push(i64 %{{.*}}, i64 4)
 
 void run(int *a, int n) {
 #pragma omp target

@@ -1,6 +1,15 @@
 // RUN: %check-pass program
-// CHECK: alloca [256 x i8]
-// CHECK-NOT: call {{.*}}@__kmpc_alloc_shared
-#include "Inputs/team-array.h"
+// CHECK-NOT: ptr @tile
+// CHECK: alloca [5 x float], align 128
+// CHECK-NOT: ptr @tile
+#include <omp.h>
 
-void run(int *a, int n) { exchange(a, n); }
+void run(float *a) {
+#pragma omp target
+  {
+    _Alignas(128) float tile[5];
+#pragma omp allocate(tile) allocator(omp_default_mem_alloc)
+    tile[2] = a[0];
+    a[1] = tile[2];
+  }
+}

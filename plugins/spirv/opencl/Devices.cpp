@@ -65,11 +65,12 @@ public:
     readFeatures(version < "OpenCL 3.0");
     readIdentity(position);
     chooseBuildOptions();
-    info.compilerIdentity = concat(
-        version, '\n', text(CL_DRIVER_VERSION), '\n', text(CL_DEVICE_EXTENSIONS), '\n',
-        target.buildOptions, '\n', info.isGpu ? "" : hostProcessorIdentity(),
-        variablesStartingWith({"IGC_", "CL_CONFIG_", "POCL_EXTRA_BUILD_FLAGS", "POCL_LLVM_",
-                               "POCL_KERNELLIB_NAME", "POCL_VECTORIZER_", "POCL_WORK_GROUP_"}));
+    info.compilerIdentity =
+        concat(version, '\n', text(CL_DRIVER_VERSION), '\n', text(CL_DEVICE_EXTENSIONS), '\n',
+               target.buildOptions, '\n', info.isGpu ? "" : hostProcessorIdentity(),
+               variablesStartingWith({"IGC_", "CL_CONFIG_", "POCL_EXTRA_BUILD_FLAGS", "POCL_FORCE_",
+                                      "POCL_LLVM_", "POCL_KERNELLIB_NAME", "POCL_VECTORIZER_",
+                                      "POCL_WORK_GROUP_"}));
     return {info, [target = target] { return std::make_unique<OpenClContext>(target); }};
   }
 

@@ -107,6 +107,12 @@ Driver openClDriver(const std::string &library) {
   } else if (file.starts_with("libintelocl")) {
     driver.devices = Driver::Devices::Cpus;
     driver.platform = "Intel(R) OpenCL";
+    driver.load = [=] {
+      // With AVX-512, its vectoriser overlooks that `v[i + 4] = v[i] + 1` feeds a later iteration.
+      // The linker has vectorised the CPU shape already.
+      setenv("CL_CONFIG_USE_VECTORIZER", "false", 0);
+      return loadDriver(library);
+    };
   } else if (file.starts_with("libigdrcl")) {
     driver.devices = Driver::Devices::Gpus;
     driver.load = [=] {

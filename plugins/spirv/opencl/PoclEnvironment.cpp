@@ -3,6 +3,7 @@
 #include "Arithmetic.h"
 #include "UserFolders.h"
 #include "common/Error.h"
+#include "common/Settings.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -46,6 +47,11 @@ void preparePoclEnvironment() {
   // Else PoCL compiles a kernel again for each group size and for small and large grids, past our
   // cache and outside any DriverSection.
   setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
+  // Else it adds barriers of its own to loops, and can then recurse for ever over the blocks.
+  setenv("POCL_FORCE_PARALLEL_OUTER_LOOP", "0", 0);
+  // Its usual way to run a group's work-items miscompiles barriers in loops and branches.
+  if (settings::shape.choice() == "gpu")
+    setenv("POCL_WORK_GROUP_METHOD", "cbs", 0);
   moveUnusableCache();
 }
 

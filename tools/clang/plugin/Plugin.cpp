@@ -9,6 +9,8 @@ namespace {
 
 constexpr std::array repairs = {
     widenTarget,
+    keepLocalsOnStack,
+    markWrittenSchedules,
 };
 
 class RepairAction final : public clang::PluginASTAction {

@@ -12,5 +12,7 @@ namespace ompspirv {
 using Repair = std::unique_ptr<clang::ASTConsumer>;
 
 Repair widenTarget(clang::CompilerInstance &compiler);
+Repair keepLocalsOnStack(clang::CompilerInstance &compiler);
+Repair markWrittenSchedules(clang::CompilerInstance &compiler);
 
 } // namespace ompspirv
