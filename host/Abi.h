@@ -72,6 +72,17 @@ inline constexpr uint64_t memberOf = uint64_t{0xffff} << memberOfShift;
 using Mapper = void (*)(void *handle, char *base, char *begin, int64_t size, uint64_t type,
                         const char *name);
 
+/// Addresses are integers wherever they are compared or may lie outside any object.
+using Address = uintptr_t;
+inline Address addressOf(const void *pointer) { return reinterpret_cast<Address>(pointer); }
+inline char *pointerTo(Address address) { return reinterpret_cast<char *>(address); }
+
+struct Layout;
+struct PointerOnPath {
+  Address base;
+  Address cell;
+};
+
 /// A construct's list items, as parallel arrays. `names` and `mappers` may be null.
 struct MapClauses {
   uint32_t count;
@@ -81,6 +92,9 @@ struct MapClauses {
   const uint64_t *types;
   const char *const *names; ///< Each is `;expression;file;line;column;;`.
   const Mapper *mappers;
+  // From the clang plugin's notes.
+  const Layout *layouts = nullptr;
+  std::span<const PointerOnPath> pointersOnPaths{};
 };
 
 struct KernelArguments {
@@ -105,6 +119,11 @@ struct KernelArguments {
   [[nodiscard]] MapClauses clauses() const {
     return {count, bases, begins, sizes, types, names, mappers};
   }
+  [[nodiscard]] KernelArguments with(const MapClauses &other) const {
+    return {version,     other.count, other.bases,     other.begins, other.sizes,
+            other.types, other.names, other.mappers,   tripCount,    flags,
+            teams,       threads,     dynamicTeamBytes};
+  }
 };
 
 /// One dimension of a strided `target update`.
@@ -116,10 +135,5 @@ struct StridedDimension {
 
 /// What a construct passes when it has no `device` clause.
 inline constexpr int64_t defaultDevice = -1;
-
-/// Addresses are integers wherever they are compared or may lie outside any object.
-using Address = uintptr_t;
-inline Address addressOf(const void *pointer) { return reinterpret_cast<Address>(pointer); }
-inline char *pointerTo(Address address) { return reinterpret_cast<char *>(address); }
 
 } // namespace ompspirv

@@ -1,5 +1,6 @@
 #include "host/Construct.h"
 
+#include "host/ImpliedItems.h"
 #include "host/Report.h"
 
 #include <algorithm>
@@ -81,7 +82,9 @@ void Construct::printItems() const {
 }
 
 void Construct::enterData() {
-  std::unique_lock lock = lockSettled();
+  std::unique_lock lock(table.mutex);
+  addPointersBesideMembers(device, clauses, list);
+  awaitSettled(lock);
   enterItems();
   for (const Item &item : list.items)
     if (item.has(maptype::returnParameter))
@@ -97,7 +100,8 @@ void Construct::enterData() {
 }
 
 void Construct::exitData() {
-  std::unique_lock lock = lockSettled();
+  std::unique_lock lock(table.mutex);
+  awaitSettled(lock);
   for (Item &item : list.items)
     if (item.role == Item::Role::Map) {
       findExisting(item);
@@ -108,7 +112,8 @@ void Construct::exitData() {
 }
 
 void Construct::update() {
-  std::unique_lock lock = lockSettled();
+  std::unique_lock lock(table.mutex);
+  awaitSettled(lock);
   for (Item &item : list.items) {
     if (item.role != Item::Role::Map || !item.has(maptype::to | maptype::from))
       continue;
@@ -122,9 +127,12 @@ void Construct::update() {
 }
 
 void Construct::enterRegion(bool nowait, uint64_t hostArguments) {
-  if (std::ranges::none_of(list.items, usesTable))
+  if (clauses.layouts == nullptr && std::ranges::none_of(list.items, usesTable))
     return;
-  std::unique_lock lock = lockSettled();
+  isRegion = true;
+  std::unique_lock lock(table.mutex);
+  addReachedItems(device, clauses, list);
+  awaitSettled(lock);
   const bool keepArrivals = !nowait && !table.contended;
   // A mapping that others may count could outlive the region, and meet a kernel that uses it often.
   if (keepArrivals)
@@ -161,18 +169,16 @@ void Construct::exitRegion() {
   finish(lock);
 }
 
-std::unique_lock<std::mutex> Construct::lockSettled() {
+void Construct::awaitSettled(std::unique_lock<std::mutex> &lock) {
   const auto isUnsettled = [&](const Item &item) {
     const Mapping *mapping = usesTable(item) ? table.find(item.begin, item.size) : nullptr;
     return mapping != nullptr && (mapping->arriving || mapping->leaving);
   };
-  std::unique_lock lock(table.mutex);
   while (table.unsettled != 0 && std::ranges::any_of(list.items, isUnsettled)) {
     table.contended = true;
     table.settled.wait(lock);
   }
   id = ++table.lastConstruct;
-  return lock;
 }
 
 void Construct::enterItems() {
@@ -253,6 +259,7 @@ Mapping &Construct::createMapping(Item &item) {
   mapping.padding = storage.padding;
   mapping.memory = storage.kind;
   mapping.name = item.name;
+  mapping.madeByRegion = isRegion;
   mapping.arriving = hasArrivals = true;
   ++table.unsettled;
   use(item, mapping);
@@ -290,6 +297,9 @@ void Construct::attach(const Item &pointer, const Item &pointee) {
     return;
   if (pointee.attach == Item::Attach::IfEitherIsNew) {
     if (pointee.mapping == nullptr || !(holder->arriving || pointee.mapping->arriving))
+      return;
+  } else if (pointee.attach == Item::Attach::IfRegionMadeHolder) {
+    if (pointee.mapping == nullptr || !holder->madeByRegion)
       return;
   } else if (pointee.mapping == nullptr && !device.sharesHostMemory) {
     return;

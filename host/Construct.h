@@ -29,7 +29,7 @@ public:
   [[nodiscard]] std::span<const Item> items() const { return list.items; }
 
 private:
-  std::unique_lock<std::mutex> lockSettled();
+  void awaitSettled(std::unique_lock<std::mutex> &lock);
   void enterItems();
   void findOrCreateMappings();
   void useWhole(Item &item, Mapping &mapping);
@@ -47,6 +47,7 @@ private:
   MappingTable &table;
   MapClauses clauses;
   uint64_t id = 0;
+  bool isRegion = false;
   bool hasArrivals = false;
 
   std::array<char, 8192> firstMemory;

@@ -173,8 +173,10 @@ Device::Storage Device::allocate(uint64_t size, tgt_rtl_memory kind, Placement p
 }
 
 bool Device::canReach(Address begin, uint64_t size) {
-  if (info.reaches_host_memory != 0)
-    return true;
+  return info.reaches_host_memory != 0 || isSharedBlock(begin, size);
+}
+
+bool Device::isSharedBlock(Address begin, uint64_t size) {
   const std::scoped_lock lock(sharedBlocksMutex);
   const auto block = sharedBlocks.upper_bound(begin);
   return block != sharedBlocks.end() && block->second <= begin && size <= block->first - begin;

@@ -57,6 +57,8 @@ public:
   void release(Storage storage);
   /// Whether kernels can use this host memory where it lies.
   bool canReach(Address begin, uint64_t size);
+  /// Whether the range lies in a host or shared allocation.
+  bool isSharedBlock(Address begin, uint64_t size);
 
   const Plugin &plugin;
   const int32_t index;  ///< In the plugin.

@@ -1,6 +1,7 @@
 #include "host/Directives.h"
 
 #include "host/Construct.h"
+#include "host/Notes.h"
 #include "host/Ompt.h"
 #include "host/Profile.h"
 #include "host/Region.h"
@@ -27,7 +28,9 @@ constexpr DataDirective update{"target update", ompt::Directive::Update, &Constr
 
 /// False if the process is too near its end.
 bool runData(const DataDirective &directive, bool nowait, const Ident *location, int64_t number,
-             const MapClauses &clauses) {
+             const MapClauses &given) {
+  const Notes notes(given, directive.kind == ompt::Directive::ExitData);
+  const MapClauses &clauses = notes.clauses();
   Runtime &runtime = Runtime::get();
   const Target target = runtime.forConstruct(number);
   if (runtime.isTooLate())
@@ -50,10 +53,7 @@ bool runData(const DataDirective &directive, bool nowait, const Ident *location,
 
 /// False if the process is too near its end. Sets `name` as soon as it is known.
 bool runKernel(Device &device, const Ident *location, const void *region,
-               const KernelArguments &arguments, const char *&name) {
-  if (arguments.version != KernelArguments::supportedVersion)
-    throw Error("its arguments have version ", arguments.version,
-                ", which is not clang 22's; build the program with clang 22");
+               const KernelArguments &arguments, const MapClauses &clauses, const char *&name) {
   const Runtime &runtime = Runtime::get();
   if (runtime.isTooLate())
     return false;
@@ -72,7 +72,7 @@ bool runKernel(Device &device, const Ident *location, const void *region,
   if (wants(Info::Arguments))
     inform(device.number, "target region ", describeKernel(name), describeLocation(location));
   const profile::HostSpan span("target", location);
-  runRegion(device, kernel, arguments, runtime.deviceCount());
+  runRegion(device, kernel, arguments, clauses, runtime.deviceCount());
   --kernel.image->runningKernels;
   return true;
 }
@@ -95,13 +95,25 @@ int32_t __tgt_target_kernel(const Ident *location, int64_t device, int32_t teams
   try {
     {
       const Target target = Runtime::get().forConstruct(device);
+      const auto runOnStock = [&](KernelArguments *passed) {
+        return OMP_SPIRV_STOCK(__tgt_target_kernel)(location, target.stockNumber, teams, threads,
+                                                    region, passed);
+      };
+      if (arguments->version != KernelArguments::supportedVersion) {
+        if (target.device == nullptr)
+          return target.isStock() ? runOnStock(arguments) : 1;
+        throw Error("its arguments have version ", arguments->version,
+                    ", which is not clang 22's; build the program with clang 22");
+      }
+      const Notes notes(arguments->clauses(), false);
       if (target.isHost())
         return 1;
-      if (target.isStock())
-        return OMP_SPIRV_STOCK(__tgt_target_kernel)(location, target.stockNumber, teams, threads,
-                                                    region, arguments);
+      if (target.isStock()) {
+        KernelArguments plain = arguments->with(notes.clauses());
+        return runOnStock(&plain);
+      }
       ompt::setCaller(__builtin_return_address(0));
-      if (runKernel(*target.device, location, region, *arguments, name))
+      if (runKernel(*target.device, location, region, *arguments, notes.clauses(), name))
         return 0;
     }
     Runtime::abandon(arguments->nowait());
@@ -110,6 +122,10 @@ int32_t __tgt_target_kernel(const Ident *location, int64_t device, int32_t teams
     stop(concat("target region", name != nullptr ? " " + describeKernel(name) : "",
                 describeLocation(location), ": ", error.what()));
   }
+}
+
+int64_t __tgt_spirv_device_number(int64_t number) {
+  return number == defaultDevice ? orStop([] { return Runtime::get().deviceCount(); }) : number;
 }
 
 #define OMP_SPIRV_DEFINE_DATA(function, directive, nowait)                                         \

@@ -17,6 +17,9 @@ OMP_SPIRV_EXPORT int32_t __tgt_target_kernel(const Ident *location, int64_t devi
                                              int32_t threads, const void *region,
                                              KernelArguments *arguments);
 
+/// The clang plugin passes the value of each `device` clause through this. There -1 is the host.
+OMP_SPIRV_EXPORT int64_t __tgt_spirv_device_number(int64_t number);
+
 OMP_SPIRV_EXPORT void __tgt_target_data_begin_mapper(OMP_SPIRV_DATA_PARAMETERS);
 OMP_SPIRV_EXPORT void __tgt_target_data_end_mapper(OMP_SPIRV_DATA_PARAMETERS);
 OMP_SPIRV_EXPORT void __tgt_target_data_update_mapper(OMP_SPIRV_DATA_PARAMETERS);

@@ -1,11 +1,10 @@
 #include "host/FaultNote.h"
 
+#include "host/HostMemory.h"
 #include "host/Report.h"
 
 #include <algorithm>
 #include <set>
-#include <sys/uio.h>
-#include <unistd.h>
 
 namespace ompspirv {
 namespace {
@@ -13,18 +12,6 @@ namespace {
 /// Enough for a struct, or the first elements of an array of them.
 constexpr uint64_t maxSearchedBytes = 512;
 constexpr size_t maxSuspects = 8;
-
-/// Fails where a plain load would crash.
-bool readHost(Address from, void *to, size_t size) {
-  const iovec destination{to, size};
-  const iovec source{pointerTo(from), size};
-  return process_vm_readv(getpid(), &destination, 1, &source, 1, 0) == static_cast<ssize_t>(size);
-}
-
-bool isHostMemory(Address address) {
-  char byte = 0;
-  return readHost(address, &byte, 1);
-}
 
 class Suspects {
 public:

@@ -1,21 +1,16 @@
 #include "host/Items.h"
 
+#include "host/HostMemory.h"
+#include "host/Notes.h"
 #include "host/Report.h"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 namespace ompspirv {
 namespace {
 
 thread_local ItemList *expandedList = nullptr;
-
-Address loadPointer(Address cell) {
-  Address value = 0;
-  std::memcpy(&value, pointerTo(cell), sizeof value);
-  return value;
-}
 
 uint64_t parentOf(const Item &item) { return (item.type >> maptype::memberOfShift) - 1; }
 
@@ -51,13 +46,20 @@ void ItemList::addClause(const MapClauses &clauses, uint32_t index) {
             .begin = addressOf(clauses.begins[index]),
             .size = static_cast<uint64_t>(clauses.sizes[index]),
             .name = clauses.names != nullptr ? clauses.names[index] : nullptr};
+  if (item.type == Notes::blank)
+    return;
+  // Only a program that was compiled without the clang plugin has these.
   if (item.has(maptype::strided)) {
     addStrided(clauses, item);
     return;
   }
-  if (clauses.sizes[index] < 0)
+  if (clauses.sizes[index] < 0 && index + 1 < clauses.count &&
+      clauses.types[index + 1] >> maptype::memberOfShift == index + 1)
+    item.size = 0;
+  else if (clauses.sizes[index] < 0)
     throw Error("the list item ", describeName(item.name, concat("at ", hexadecimal(item.begin))),
                 " has a negative length (", clauses.sizes[index], " bytes)");
+  widenParent(item, clauseParent);
 
   const Mapper mapper = clauses.mappers != nullptr ? clauses.mappers[index] : nullptr;
   if (item.has(maptype::memberOf) && item.has(maptype::pointerAndObject) &&
@@ -100,6 +102,9 @@ void ItemList::addReferenceMember(const MapClauses &clauses, Item item, Mapper m
     }
   item.base = referent;
   item.type &= ~(maptype::pointerAndObject | maptype::memberOf);
+  // Clang copies nothing of a referent that is a pointer.
+  if (item.has(maptype::implicit) && !item.has(maptype::to | maptype::from))
+    item.type |= maptype::to | maptype::from;
   addRange(item, mapper);
 }
 
@@ -121,13 +126,52 @@ void ItemList::addComponent(Address base, Address begin, uint64_t size, uint64_t
   type |= expanding->type & (maptype::always | maptype::remove | maptype::close | maptype::hold);
   if (begin - expanding->begin < expanding->size)
     type |= expanding->type & maptype::present;
+  const Item item{.role = Item::Role::Map,
+                  .clause = expanding->clause,
+                  .type = type & ~(maptype::kernelParameter | maptype::returnParameter),
+                  .base = base,
+                  .begin = begin,
+                  .size = static_cast<int64_t>(size) < 0 ? 0 : size,
+                  .name = name != nullptr ? name : expanding->name};
+  widenParent(item, componentParent);
+  add(item);
+}
+
+// Clang picks the first and last of a struct's members by their numbers, which is wrong for those
+// of nested structs and base classes.
+void ItemList::widenParent(const Item &member, size_t &parent) {
+  if (!member.has(maptype::memberOf)) {
+    parent = items.size();
+    return;
+  }
+  if (parent >= items.size() || member.has(maptype::pointerAndObject) || member.size == 0)
+    return;
+  Item &block = items[parent];
+  if (block.role != Item::Role::Map || block.has(maptype::to | maptype::from) ||
+      block.base != member.base)
+    return;
+  if (block.size == 0)
+    block.begin = member.begin;
+  const Address end = std::max(block.begin + block.size, member.begin + member.size);
+  block.begin = std::min(block.begin, member.begin);
+  block.size = end - block.begin;
+  block.spansMembers = true;
+}
+
+void ItemList::addImplied(uint32_t clause, Address base, Address begin, uint64_t size,
+                          uint64_t type) {
   add({.role = Item::Role::Map,
-       .clause = expanding->clause,
-       .type = type & ~(maptype::kernelParameter | maptype::returnParameter),
+       .clause = clause,
+       .type = type | maptype::implicit,
        .base = base,
        .begin = begin,
-       .size = static_cast<int64_t>(size) < 0 ? 0 : size,
-       .name = name != nullptr ? name : expanding->name});
+       .size = size,
+       .name = nullptr});
+}
+
+void ItemList::addImpliedAttachment(uint32_t clause, Address cell, Address within) {
+  addImplied(clause, cell, within, 0, maptype::attach);
+  items.back().attach = Item::Attach::IfRegionMadeHolder;
 }
 
 void ItemList::addStrided(const MapClauses &clauses, Item item) {
@@ -185,6 +229,9 @@ void ItemList::add(Item item) {
     item.attach = item.has(maptype::attach) && !item.has(maptype::always)
                       ? Item::Attach::IfEitherIsNew
                       : Item::Attach::Always;
+    // For a captured `this`, clang passes the capture's address in place of its value.
+    if (item.has(maptype::literal) && item.begin == item.base)
+      item.begin = loadPointer(item.base);
     item.base = loadPointer(item.base);
     // LITERAL here marks what a lambda captures by reference, which has map items of its own.
     if (item.has(maptype::attach | maptype::literal)) {

@@ -19,7 +19,13 @@ struct Item {
 
   Role role;
   /// The item before this one is a pointer, which is to point at this one on the device.
-  enum class Attach : uint8_t { Never, IfEitherIsNew, Always } attach = Attach::Never;
+  enum class Attach : uint8_t {
+    Never,
+    IfEitherIsNew,
+    IfRegionMadeHolder,
+    Always
+  } attach = Attach::Never;
+  bool spansMembers = false;    ///< It only gives the members that follow it one block.
   bool counted = false;         ///< It raised its mapping's count, or is to lower it.
   bool copiedOut = false;       ///< Its copy to the host is already planned.
   bool suitsHostMemory = false; ///< A mapping that it creates is to lie there.
@@ -56,6 +62,10 @@ public:
   /// count above 0 would overflow it on large arrays.
   static constexpr int64_t componentCount = 0;
 
+  void addImplied(uint32_t clause, Address base, Address begin, uint64_t size, uint64_t type);
+  /// `within` is an address in the pointee's mapping.
+  void addImpliedAttachment(uint32_t clause, Address cell, Address within);
+
   std::pmr::vector<Item> items;
 
 private:
@@ -64,8 +74,12 @@ private:
   void addReferenceMember(const MapClauses &clauses, Item item, Mapper mapper);
   void addRange(const Item &item, Mapper mapper);
   void add(Item item);
+  void widenParent(const Item &member, size_t &parent);
 
   const Item *expanding = nullptr;
+  /// The last item that is no member, among the directive's own and among a mapper's.
+  size_t clauseParent = 0;
+  size_t componentParent = 0;
 };
 
 } // namespace ompspirv

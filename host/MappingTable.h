@@ -43,8 +43,9 @@ struct Mapping {
   tgt_rtl_memory memory = TGT_RTL_MEMORY_DEVICE;
   uint16_t padding = 0; ///< Bytes of the device block that precede `device`.
   Kind kind = Kind::Counted;
-  bool arriving = false; ///< Its first copy-in may not have finished.
-  bool leaving = false;  ///< Its counts are spent, and its last user will remove it.
+  bool madeByRegion = false; ///< Not by a data directive.
+  bool arriving = false;     ///< Its first copy-in may not have finished.
+  bool leaving = false;      ///< Its counts are spent, and its last user will remove it.
 
   [[nodiscard]] uint64_t size() const { return end - begin; }
   [[nodiscard]] Address translate(Address host) const { return device + (host - begin); }

@@ -94,8 +94,8 @@ private:
 } // namespace
 
 void runRegion(Device &device, const Device::Kernel &kernel, const KernelArguments &arguments,
-               int32_t deviceCount) {
-  Construct construct(device, arguments.clauses());
+               const MapClauses &clauses, int32_t deviceCount) {
+  Construct construct(device, clauses);
   construct.enterRegion(arguments.nowait(), device.plugin.get_host_arguments(kernel.handle));
   PrivateStorage privates(device, construct);
 

@@ -11,6 +11,7 @@ constexpr std::array repairs = {
     widenTarget,
     keepLocalsOnStack,
     markWrittenSchedules,
+    repairMapping,
 };
 
 class RepairAction final : public clang::PluginASTAction {

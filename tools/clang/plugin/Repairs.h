@@ -14,5 +14,6 @@ using Repair = std::unique_ptr<clang::ASTConsumer>;
 Repair widenTarget(clang::CompilerInstance &compiler);
 Repair keepLocalsOnStack(clang::CompilerInstance &compiler);
 Repair markWrittenSchedules(clang::CompilerInstance &compiler);
+Repair repairMapping(clang::CompilerInstance &compiler);
 
 } // namespace ompspirv

@@ -1,0 +1,215 @@
+#include "host/ImpliedItems.h"
+
+#include "host/HostMemory.h"
+#include "host/NamedStorage.h"
+#include "omp-spirv/MapNotes.h"
+
+#include <map>
+
+namespace ompspirv {
+namespace {
+
+class Walk {
+public:
+  Walk(Device &device, const MapClauses &clauses, ItemList &list)
+      : device(device), list(list), layouts(clauses.layouts),
+        memory(list.items.get_allocator().resource()),
+        named(list.items, clauses.pointersOnPaths, memory), visited(memory), postponed(memory) {}
+
+  void from(const Item &parameter, const Part &part) {
+    clause = parameter.clause;
+    if (parameter.role == Item::Role::Private && parameter.has(maptype::to)) {
+      const Layout &layout = *layoutOf(part);
+      attachWithin({parameter.begin, parameter.begin + parameter.size}, layout, 0);
+    } else if (parameter.role == Item::Role::Map || parameter.role == Item::Role::Lookup) {
+      follow(parameter.base, part, 0);
+    }
+    while (!postponed.empty()) {
+      const Object object = postponed.back();
+      postponed.pop_back();
+      visit(object, 0);
+    }
+  }
+
+private:
+  /// Bounds the search through a list or tree that lies in a CPU device's own memory.
+  static constexpr unsigned maxUnmappedObjectsInRow = 4;
+
+  struct Object {
+    Address base;
+    Extent extent;
+    const Part *link;
+  };
+
+  [[nodiscard]] const Layout *layoutOf(const Part &part) const {
+    return part.layout != 0
+               ? reinterpret_cast<const Layout *>(pointerTo(addressOf(layouts) + part.layout))
+               : nullptr;
+  }
+
+  [[nodiscard]] bool isMapped(Address pointer) const {
+    return named.overlaps({pointer, pointer + 1}) || named.itemsFrom(pointer) ||
+           device.table.find(pointer, 0) != nullptr;
+  }
+
+  /// The whole objects that the directive names by way of `base`, or else the first.
+  [[nodiscard]] Extent extentAt(Address base, const Layout &layout) const {
+    const std::optional<Extent> items = named.itemsFrom(base);
+    const std::optional<Extent> paths = named.pathsFrom(base);
+    if (!items && !paths)
+      return {base, base + layout.size};
+    const Extent hull = items && paths ? items->with(*paths) : items ? *items : *paths;
+    if (hull.begin < base)
+      return {base, base + layout.size};
+    return {hull.begin - ((hull.begin - base) % layout.size),
+            hull.end + ((layout.size - ((hull.end - base) % layout.size)) % layout.size)};
+  }
+
+  /// Whether what `link` points to will have a copy on the device.
+  bool follow(Address base, const Part &link, unsigned unmapped) {
+    const Layout *layout = layoutOf(link);
+    const bool isReference = link.kind == Part::Kind::Reference;
+    if (base == 0 || layout == nullptr || !(isReference || layout->holdsPointers))
+      return base != 0 && isMapped(base);
+    const Extent extent = isReference ? Extent{base, base + layout->size} : extentAt(base, *layout);
+    const Mapping *mapping = device.table.find(extent.begin, extent.size());
+    if (mapping == nullptr)
+      mapping = device.table.find(base, 0);
+    if (mapping != nullptr && !mapping->madeByRegion)
+      return true;
+
+    const auto [entry, isNew] = visited.try_emplace({base, layout, isReference}, true);
+    if (!isNew)
+      return entry->second;
+    // A mapped list may be too long for recursion.
+    if (named.overlaps(extent)) {
+      postponed.push_back({base, extent, &link});
+      return true;
+    }
+    entry->second = isReference;
+    const bool mayVisit = (isReference || unmapped < maxUnmappedObjectsInRow) && needsCopy(extent);
+    return entry->second =
+               (mayVisit && visit({base, extent, &link}, unmapped + 1)) || mapping != nullptr;
+  }
+
+  /// Not if it is the device's own memory, or memory that the two share.
+  [[nodiscard]] bool needsCopy(Extent extent) const {
+    return !device.isSharedBlock(extent.begin, extent.size()) &&
+           isHostMemory(extent.begin, extent.size());
+  }
+
+  bool visit(Object object, unsigned unmapped) {
+    const Layout &layout = *layoutOf(*object.link);
+    const bool isReference = object.link->kind == Part::Kind::Reference;
+    if (!attachWithin(object.extent, layout, unmapped) && !isReference)
+      return false;
+    // No directive gives this array's length: it goes on while its elements lead to mapped data.
+    if (layout.indexed && !isReference && !named.itemsFrom(object.base))
+      for (Extent next{object.extent.end, object.extent.end + layout.size};
+           !isMapped(next.begin) && !isMapped(next.end - 1) && needsCopy(next) &&
+           attachWithin(next, layout, unmapped);
+           next = {next.end, next.end + layout.size})
+        object.extent.end = next.end;
+    mapWhatIsMissing(object, layout);
+    return true;
+  }
+
+  /// Returns whether any pointer in these objects leads to mapped data.
+  bool attachWithin(Extent extent, const Layout &layout, unsigned unmapped, bool isArray = false) {
+    if (!layout.holdsPointers)
+      return false;
+    isArray = isArray || extent.size() > layout.size;
+    bool leads = false;
+    for (Address object = extent.begin; object < extent.end; object += layout.size) {
+      bool objectLeads = false;
+      for (const Part &part : layout.parts()) {
+        const Extent member{object + part.offset, object + part.offset + part.size};
+        if (part.kind == Part::Kind::Array)
+          objectLeads |= attachWithin(member, *layoutOf(part), unmapped, true);
+        // A function that gets an array may well be sorting or copying the host's pointers.
+        else if (part.kind != Part::Kind::Plain && !(part.kind == Part::Kind::Passed && isArray))
+          objectLeads |= attach(member, part, unmapped, objectLeads);
+      }
+      leads |= objectLeads;
+    }
+    return leads;
+  }
+
+  bool attach(Extent cell, const Part &link, unsigned unmapped, bool mayMarkEnd) {
+    if (named.isOutput(cell))
+      return false;
+    const Address pointer = loadPointer(cell.begin);
+    const bool found = follow(pointer, link, unmapped);
+    if (named.attaches(cell.begin))
+      return found || (pointer != 0 && isMapped(pointer - 1));
+    // As in a vector, whose second pointer is just past the elements.
+    const bool marksEnd = !found && mayMarkEnd && pointer != 0 && isMapped(pointer - 1);
+    if (found || marksEnd)
+      list.addImpliedAttachment(clause, cell.begin, marksEnd ? pointer - 1 : pointer);
+    return found || marksEnd;
+  }
+
+  void mapWhatIsMissing(const Object &object, const Layout &layout) {
+    bool isMissing = !named.overlaps(object.extent);
+    // `always`, since a region beside this one may share the copy and be the last to leave it.
+    constexpr uint64_t copyBack = maptype::from | maptype::always;
+    if (isMissing && object.link->kind == Part::Kind::Reference && object.link->written)
+      list.addImplied(clause, object.base, object.extent.begin, object.extent.size(), copyBack);
+    for (Address each = object.extent.begin; each < object.extent.end; each += layout.size)
+      for (const Part &part : layout.parts()) {
+        const Address member = each + part.offset;
+        if (named.overlaps({member, member + part.size}))
+          continue;
+        isMissing = true;
+        if (part.written && part.kind != Part::Kind::Reference)
+          list.addImplied(clause, object.base, member, part.size, copyBack);
+      }
+    if (isMissing)
+      list.addImplied(clause, object.base, object.extent.begin, object.extent.size(), maptype::to);
+  }
+
+  Device &device;
+  ItemList &list;
+  const Layout *layouts;
+  std::pmr::memory_resource *memory;
+  const NamedStorage named;
+  std::pmr::map<std::tuple<Address, const Layout *, bool>, bool> visited;
+  std::pmr::vector<Object> postponed;
+  uint32_t clause = 0;
+};
+
+} // namespace
+
+void addReachedItems(Device &device, const MapClauses &clauses, ItemList &list) {
+  if (clauses.layouts == nullptr || device.sharesHostMemory)
+    return;
+  Walk walk(device, clauses, list);
+  std::span<const Part> parts = clauses.layouts->parts();
+  uint64_t parameter = 0;
+  for (size_t index = 0; index < list.items.size() && !parts.empty(); ++index) {
+    const Item item = list.items[index]; // A copy, since the list grows.
+    if (item.has(maptype::kernelParameter) && parameter++ == parts.front().offset) {
+      walk.from(item, parts.front());
+      parts = parts.subspan(1);
+    }
+  }
+}
+
+void addPointersBesideMembers(Device &device, const MapClauses &clauses, ItemList &list) {
+  if (clauses.pointersOnPaths.empty() || device.sharesHostMemory)
+    return;
+  const NamedStorage named(list.items, clauses.pointersOnPaths,
+                           list.items.get_allocator().resource());
+  for (const auto &[base, cell] : clauses.pointersOnPaths) {
+    const std::optional<Extent> members = named.itemsFrom(base);
+    if (!members || named.overlaps({cell, cell + sizeof(Address)}))
+      continue;
+    const Extent block = members->with(*named.pathsFrom(base));
+    if (device.table.find(block.begin, block.size()) != nullptr)
+      continue;
+    list.addImplied(0, base, block.begin, block.size(), 0);
+    list.addImplied(0, base, cell, sizeof(Address), maptype::to);
+  }
+}
+
+} // namespace ompspirv

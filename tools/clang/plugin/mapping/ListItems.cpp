@@ -1,0 +1,115 @@
+#include "mapping/ListItems.h"
+
+using namespace clang;
+
+namespace ompspirv::mapping {
+namespace {
+
+/// A directive's clauses lie in a block of fixed size, which only a directive may allocate.
+struct AnyDirective : OMPExecutableDirective {
+  static constexpr auto children = &AnyDirective::Data;
+
+  AnyDirective()
+      : OMPExecutableDirective(OMPTargetDirectiveClass, llvm::omp::OMPD_target, {}, {}) {}
+
+  static OMPChildren *withClauses(const ASTContext &context, OMPChildren &old,
+                                  ArrayRef<OMPClause *> clauses) {
+    Stmt *statement = old.hasAssociatedStmt() ? old.getAssociatedStmt() : nullptr;
+    OMPChildren *fresh =
+        createDirective<AnyDirective>(context, clauses, statement, old.getNumChildren())->Data;
+    llvm::copy(old.getChildren(), fresh->getChildren().begin());
+    return fresh;
+  }
+};
+
+struct AnyMapper : OMPDeclarativeDirective<ValueDecl> {
+  static constexpr auto children = &AnyMapper::Data;
+};
+
+template <class Clause>
+ListItem sharedByMotion(Clause &clause, OpenMPMapClauseKind type) {
+  ListItem shared{.type = type};
+  if (llvm::is_contained(clause.getMotionModifiers(), OMPC_MOTION_MODIFIER_present))
+    shared.modifiers.push_back(OMPC_MAP_MODIFIER_present);
+  return shared;
+}
+
+} // namespace
+
+ListItem ListItem::ofBytes(const Builder &build, Expr *base, Expr *bytes) {
+  ListItem item{.variable = build.variable(build.context.CharTy)};
+  item.components.emplace_back(bytes, nullptr, false);
+  item.components.emplace_back(build.bytesAt(base, 1), item.variable, false);
+  return item;
+}
+
+ListItem ListItem::ofNote(const Builder &build, Note note, Expr *base, Expr *begin, Expr *shownAs) {
+  return ofBytes(build, base, build.bytesAt(begin, static_cast<int64_t>(note), shownAs));
+}
+
+OMPClause *ListItem::toClause(const ASTContext &context) const {
+  SmallVector<OpenMPMapModifierKind> padded = modifiers;
+  padded.resize(NumberOfOMPMapClauseModifiers, OMPC_MAP_MODIFIER_unknown);
+  const std::array<SourceLocation, NumberOfOMPMapClauseModifiers> locations{};
+  return OMPMapClause::Create(context, {written, written, written}, expression(), variable,
+                              components, mapper, nullptr, padded, locations, {}, {}, type, false,
+                              written);
+}
+
+ListItems::ListItems(ArrayRef<OMPClause *> clauses) {
+  for (OMPClause *clause : clauses)
+    if (auto *map = dyn_cast<OMPMapClause>(clause))
+      read(*map,
+           {.type = map->getMapType(), .modifiers = llvm::to_vector(map->getMapTypeModifiers())});
+    else if (auto *to = dyn_cast<OMPToClause>(clause))
+      read(*to, sharedByMotion(*to, OMPC_MAP_to));
+    else if (auto *from = dyn_cast<OMPFromClause>(clause))
+      read(*from, sharedByMotion(*from, OMPC_MAP_from));
+    else
+      otherClauses.push_back(clause);
+}
+
+// Clang keeps a clause's components sorted by variable and its mappers as they were written, and
+// pairs them by position. One clause for each item keeps every mapper with its own.
+template <class Clause>
+void ListItems::read(Clause &clause, ListItem shared) {
+  shared.written = clause.getBeginLoc();
+  if (Expr *iterators = clause.getIteratorModifier())
+    shared.iterators = dyn_cast<OMPIteratorExpr>(iterators->IgnoreParenImpCasts());
+  for (const auto &list : clause.component_lists()) {
+    ListItem item = shared;
+    item.variable = const_cast<ValueDecl *>(std::get<0>(list));
+    item.components.assign(std::get<1>(list).begin(), std::get<1>(list).end());
+    for (const auto [expression, mapper] : llvm::zip(clause.varlist(), clause.mapperlists()))
+      if (expression->IgnoreParenCasts() == item.expression())
+        item.mapper = mapper;
+    changed |= item.mapper != nullptr;
+    all.push_back(item);
+  }
+}
+
+void ListItems::add(ListItem item) {
+  all.push_back(std::move(item));
+  changed = true;
+}
+
+SmallVector<OMPClause *> ListItems::toClauses(const ASTContext &context) const {
+  SmallVector<OMPClause *> clauses = otherClauses;
+  for (const ListItem &item : all)
+    clauses.push_back(item.toClause(context));
+  return clauses;
+}
+
+void ListItems::writeTo(OMPExecutableDirective &directive, const ASTContext &context) const {
+  OMPChildren *&children = directive.*AnyDirective::children;
+  if (changed)
+    children = AnyDirective::withClauses(context, *children, toClauses(context));
+}
+
+void ListItems::writeTo(OMPDeclareMapperDecl &mapper, const ASTContext &context) const {
+  OMPChildren *&children = mapper.*AnyMapper::children;
+  if (changed)
+    children = AnyDirective::withClauses(context, *children, toClauses(context));
+}
+
+} // namespace ompspirv::mapping

@@ -1,0 +1,14 @@
+// Repairs of one directive that need nothing from the rest of the file.
+#pragma once
+
+#include "mapping/ListItems.h"
+
+namespace ompspirv::mapping {
+
+void listPieces(const Builder &build, clang::OpenMPDirectiveKind kind, ListItems &items);
+void copyFirstprivatesEarly(const Builder &build, clang::OMPExecutableDirective &region,
+                            ListItems &items);
+/// For `target data`, after all other repairs.
+void allowBranches(const Builder &build, ListItems &items);
+
+} // namespace ompspirv::mapping
