@@ -49,6 +49,16 @@ void chooseHostMemory(std::span<Item> items, uint64_t hostArguments) {
     }
 }
 
+/// Whether a pointer that no clause attaches is to be given this device value.
+bool lacksImplied(const Mapping &holder, Address cell, Address value) {
+  if (holder.madeByRegion)
+    return true;
+  if (!holder.heldHostValue || !holder.heldHostValue->contains(cell) ||
+      !holder.heldHostValue->at(cell))
+    return false;
+  return !holder.attached || !holder.attached->contains(cell) || holder.attached->at(cell) != value;
+}
+
 uint64_t &countFor(const Item &item) {
   return item.has(maptype::hold) ? item.mapping->holdCount : item.mapping->dynamicCount;
 }
@@ -298,12 +308,14 @@ void Construct::attach(const Item &pointer, const Item &pointee) {
   if (pointee.attach == Item::Attach::IfEitherIsNew) {
     if (pointee.mapping == nullptr || !(holder->arriving || pointee.mapping->arriving))
       return;
-  } else if (pointee.attach == Item::Attach::IfRegionMadeHolder) {
-    if (pointee.mapping == nullptr || !holder->madeByRegion)
+  } else if (pointee.attach == Item::Attach::Implied) {
+    if (pointee.mapping == nullptr || !lacksImplied(*holder, pointer.begin, pointee.deviceBase()))
       return;
   } else if (pointee.mapping == nullptr && !device.sharesHostMemory) {
     return;
   }
+  if (pointee.attach != Item::Attach::Implied && holder->heldHostValue)
+    holder->heldHostValue->erase(pointer.begin);
   if (!holder->attached)
     holder->attached = std::make_unique<std::map<Address, Address>>();
   holder->attached->insert_or_assign(holder->attached->end(), pointer.begin, pointee.deviceBase());

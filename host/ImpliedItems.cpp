@@ -2,6 +2,7 @@
 
 #include "host/HostMemory.h"
 #include "host/NamedStorage.h"
+#include "host/Stream.h"
 #include "omp-spirv/MapNotes.h"
 
 #include <map>
@@ -27,7 +28,10 @@ public:
     while (!postponed.empty()) {
       const Object object = postponed.back();
       postponed.pop_back();
-      visit(object, 0);
+      if (object.lasting != nullptr)
+        visitLasting(object);
+      else
+        visit(object, 0);
     }
   }
 
@@ -35,10 +39,13 @@ private:
   /// Bounds the search through a list or tree that lies in a CPU device's own memory.
   static constexpr unsigned maxUnmappedObjectsInRow = 4;
 
+  static constexpr size_t maxLastingObjects = 8;
+
   struct Object {
     Address base;
     Extent extent;
     const Part *link;
+    Mapping *lasting = nullptr; ///< If a data directive has mapped it.
   };
 
   [[nodiscard]] const Layout *layoutOf(const Part &part) const {
@@ -72,18 +79,17 @@ private:
     if (base == 0 || layout == nullptr || !(isReference || layout->holdsPointers))
       return base != 0 && isMapped(base);
     const Extent extent = isReference ? Extent{base, base + layout->size} : extentAt(base, *layout);
-    const Mapping *mapping = device.table.find(extent.begin, extent.size());
+    Mapping *mapping = device.table.find(extent.begin, extent.size());
     if (mapping == nullptr)
       mapping = device.table.find(base, 0);
-    if (mapping != nullptr && !mapping->madeByRegion)
-      return true;
 
     const auto [entry, isNew] = visited.try_emplace({base, layout, isReference}, true);
     if (!isNew)
       return entry->second;
     // A mapped list may be too long for recursion.
-    if (named.overlaps(extent)) {
-      postponed.push_back({base, extent, &link});
+    const bool isLasting = mapping != nullptr && !mapping->madeByRegion;
+    if (isLasting || named.overlaps(extent)) {
+      postponed.push_back({base, extent, &link, isLasting ? mapping : nullptr});
       return true;
     }
     entry->second = isReference;
@@ -114,6 +120,56 @@ private:
     return true;
   }
 
+  /// Arrays are left out, since every region would pay for their length.
+  void visitLasting(const Object &object) {
+    Mapping &mapping = *object.lasting;
+    if (mapping.arriving || mapping.leaving)
+      return;
+    bool leads = false;
+    for (const Part &part : layoutOf(*object.link)->parts()) {
+      const Extent cell{object.base + part.offset, object.base + part.offset + part.size};
+      if (part.kind == Part::Kind::Plain || part.kind == Part::Kind::Array ||
+          !mapping.contains(cell.begin, cell.size()))
+        continue;
+      if (holdsHostValue(mapping, cell.begin, part))
+        leads |= attach(cell, part, 0, leads, true);
+      else if (named.attaches(cell.begin) || (isAttached(mapping, cell.begin) && leadsOn(part)))
+        follow(loadPointer(cell.begin), part, 0);
+    }
+  }
+
+  /// To one object with pointers of its own. A list or tree would cost every region its length.
+  [[nodiscard]] bool leadsOn(const Part &link) const {
+    const Layout *layout = layoutOf(link);
+    return layout != nullptr && layout->holdsPointers && !layout->indexed &&
+           visited.size() < maxLastingObjects;
+  }
+
+  static bool isAttached(const Mapping &mapping, Address cell) {
+    return mapping.attached && mapping.attached->contains(cell);
+  }
+
+  /// Whether the device's copy of a pointer is, but for our own attachments, still the host's. No
+  /// kernel can follow that, but one may have stored a pointer of its own. Asks the device once.
+  bool holdsHostValue(Mapping &mapping, Address cell, const Part &link) {
+    if (mapping.heldHostValue && mapping.heldHostValue->contains(cell))
+      return mapping.heldHostValue->at(cell);
+    if (isAttached(mapping, cell))
+      return false;
+    const Address pointer = loadPointer(cell);
+    const bool mayLead = link.kind == Part::Kind::Reference ||
+                         (link.layout != 0 && layoutOf(link)->holdsPointers);
+    if (pointer == 0 || !(mayLead || isMapped(pointer) || isMapped(pointer - 1)))
+      return false;
+    Address onDevice = 0;
+    Stream stream(device);
+    stream.read(&onDevice, mapping.translate(cell), sizeof onDevice);
+    stream.wait();
+    if (!mapping.heldHostValue)
+      mapping.heldHostValue = std::make_unique<std::map<Address, bool>>();
+    return (*mapping.heldHostValue)[cell] = onDevice == pointer;
+  }
+
   /// Returns whether any pointer in these objects leads to mapped data.
   bool attachWithin(Extent extent, const Layout &layout, unsigned unmapped, bool isArray = false) {
     if (!layout.holdsPointers)
@@ -135,12 +191,12 @@ private:
     return leads;
   }
 
-  bool attach(Extent cell, const Part &link, unsigned unmapped, bool mayMarkEnd) {
+  bool attach(Extent cell, const Part &link, unsigned unmapped, bool mayMarkEnd, bool isLasting = false) {
     if (named.isOutput(cell))
       return false;
     const Address pointer = loadPointer(cell.begin);
     const bool found = follow(pointer, link, unmapped);
-    if (named.attaches(cell.begin))
+    if (named.attaches(cell.begin) && !isLasting)
       return found || (pointer != 0 && isMapped(pointer - 1));
     // As in a vector, whose second pointer is just past the elements.
     const bool marksEnd = !found && mayMarkEnd && pointer != 0 && isMapped(pointer - 1);

@@ -171,7 +171,7 @@ void ItemList::addImplied(uint32_t clause, Address base, Address begin, uint64_t
 
 void ItemList::addImpliedAttachment(uint32_t clause, Address cell, Address within) {
   addImplied(clause, cell, within, 0, maptype::attach);
-  items.back().attach = Item::Attach::IfRegionMadeHolder;
+  items.back().attach = Item::Attach::Implied;
 }
 
 void ItemList::addStrided(const MapClauses &clauses, Item item) {

@@ -22,7 +22,7 @@ struct Item {
   enum class Attach : uint8_t {
     Never,
     IfEitherIsNew,
-    IfRegionMadeHolder,
+    Implied,
     Always
   } attach = Attach::Never;
   bool spansMembers = false;    ///< It only gives the members that follow it one block.

@@ -31,6 +31,8 @@ struct Mapping {
   const char *name = nullptr;
   /// The device value of each attached pointer, by the pointer's host address.
   std::unique_ptr<std::map<Address, Address>> attached;
+  /// For pointers that no clause attached: whether the device's copy was found equal to the host's.
+  std::unique_ptr<std::map<Address, bool>> heldHostValue;
 
   uint64_t dynamicCount = 0;
   uint64_t holdCount = 0;

@@ -103,6 +103,20 @@ static void onDataDirectives(Series *series, Pair *pair) {
   CHECK(rose(x) && !omp_target_is_present(&copy, 0));
 
 #pragma omp target data map(copy.values[ : n])
+#pragma omp target data map(to : copy)
+#pragma omp target
+  raise(&copy);
+  CHECK(rose(x));
+
+#pragma omp target data map(to : pair[ : 1])
+  for (int round = 0; round < 2; round++) {
+#pragma omp target data map(pair->other->values[ : n])
+#pragma omp target
+    raise(pair->other);
+    CHECK(rose(x));
+  }
+
+#pragma omp target data map(copy.values[ : n])
 #pragma omp target firstprivate(copy)
   raise(&copy);
   CHECK(rose(x));

@@ -131,7 +131,7 @@ private:
       return;
     }
     const RecordDecl *record = type->getAsRecordDecl();
-    if (record == nullptr || record->isUnion())
+    if (record == nullptr)
       return;
     const ASTRecordLayout &positions = context.getASTRecordLayout(record);
     const auto *derived = dyn_cast<CXXRecordDecl>(record);
