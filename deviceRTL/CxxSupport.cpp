@@ -24,6 +24,9 @@ extern "C" {
 
 char __dso_handle;
 
+/// libstdc++ counts references without atomics if glibc sets this.
+extern const char __libc_single_threaded = 0;
+
 int32_t __cxa_guard_acquire(Guard *guard) {
   acquire(&guard->lock);
   if (atomic::load(&guard->isDone) == 0)
@@ -96,11 +99,3 @@ void throwOutOfRange(const char *format, const uint64_t *arguments) { failWith(f
 
 } // namespace std
 // NOLINTEND(bugprone-std-namespace-modification)
-
-// libstdc++ defines complex<float>(const complex<double> &) outside its class, and clang leaves
-// such a constructor out of device code.
-void narrowComplex(float *to, const double *from) __asm__("_ZNSt7complexIfEC2ERKS_IdE");
-void narrowComplex(float *to, const double *from) {
-  to[0] = static_cast<float>(from[0]);
-  to[1] = static_cast<float>(from[1]);
-}

@@ -19,6 +19,7 @@ struct Pass {
 constexpr auto programPasses = std::to_array<Pass<Program>>({
     {"record-origins", recordOrigins},
     {"repair-clang-output", repairClangOutput},
+    {"lower-empty-assembly", lowerEmptyAssembly},
     {"describe-kernels", describeKernels},
     // These match the forms that clang writes, so nothing is optimised before them.
     {"lower-shared-locals", lowerSharedLocals},
@@ -31,6 +32,8 @@ constexpr auto programPasses = std::to_array<Pass<Program>>({
     {"lower-parallel", lowerParallel},
     {"lower-variadics", lowerVariadics},
     {"lower-constructors", lowerConstructors},
+    {"fold-long-double", foldLongDouble},
+    {"lower-long-double", lowerLongDouble},
     {"call-runtime-for-intrinsics", callRuntimeForIntrinsics},
     {"link-runtime", linkRuntime},
     {"map-maths", mapMaths},

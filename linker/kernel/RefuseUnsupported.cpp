@@ -2,7 +2,6 @@
 #include "kernel/Unit.h"
 #include "support/Builtins.h"
 
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InlineAsm.h>
 
 namespace ompspirv {
@@ -13,12 +12,7 @@ std::string describeUndefined(StringRef symbol) {
     return "detached tasks are not supported on the device";
   if (symbol.starts_with("ompx_shfl") || symbol == "ompx_ballot_sync")
     return concat(symbol.str(), " needs warps, which the device runtime does not have");
-  ItaniumPartialDemangler parts;
-  const std::string mangled = symbol.str();
-  const bool isStructor = !parts.partialDemangle(mangled.c_str()) && parts.isCtorOrDtor();
-  return concat("undefined device symbol ", readableName(symbol),
-                isStructor ? " (one that is defined outside its class needs `declare target`)"
-                           : "");
+  return concat("undefined device symbol ", readableName(symbol));
 }
 
 std::string findProblem(const Unit &unit, const Value *operand) {
@@ -43,7 +37,8 @@ std::string findProblem(const Unit &unit, const Value *operand) {
 
 std::string findProblem(const Unit &unit, const Instruction &instruction) {
   if (const StringRef type = unsupportedArithmetic(instruction); !type.empty())
-    return concat(type.str(), " arithmetic is not supported on the device");
+    return concat(type == "long double" ? "this operation on " : "arithmetic on ", type.str(),
+                  " is not supported on the device; use double");
   if (isa<IndirectBrInst, CallBrInst>(instruction))
     return "a computed goto is not supported on the device";
   for (const Value *operand : instruction.operand_values())

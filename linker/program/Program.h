@@ -36,6 +36,7 @@ std::unique_ptr<Module> readInputs(ArrayRef<std::string> paths, LLVMContext &con
 
 void recordOrigins(Program &program);
 void repairClangOutput(Program &program);
+void lowerEmptyAssembly(Program &program);
 void describeKernels(Program &program);
 void lowerSharedLocals(Program &program);
 void lowerLoops(Program &program);
@@ -47,6 +48,8 @@ void lowerTasks(Program &program);
 void lowerParallel(Program &program);
 void lowerVariadics(Program &program);
 void lowerConstructors(Program &program);
+void foldLongDouble(Program &program);
+void lowerLongDouble(Program &program);
 void callRuntimeForIntrinsics(Program &program);
 void linkRuntime(Program &program);
 void mapMaths(Program &program);

@@ -127,7 +127,7 @@ void normaliseFunction(Function &function) {
   for (CallInst *call : instructionsOf<CallInst>(function)) {
     if (isa<LifetimeIntrinsic>(call)) {
       call->eraseFromParent();
-    } else if (!isa<IntrinsicInst>(call)) {
+    } else if (!isa<IntrinsicInst>(call) && !call->isInlineAsm()) {
       call->setCallingConv(CallingConv::SPIR_FUNC);
       call->setAttributes({});
       call->setTailCall(false);

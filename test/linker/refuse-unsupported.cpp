@@ -1,15 +1,8 @@
 // RUN: refuses() { not %offload-cxx -g -shared -fPIC -D$1 %s -o %t 2>&1 | FileCheck %s --check-prefix=$1; }
-// RUN: refuses WIDE && refuses ASSEMBLY && refuses DETACHED && refuses CONSTRUCTOR
+// RUN: refuses WIDE && refuses ASSEMBLY && refuses DETACHED
 // What no kernel reaches is no fault.
 // RUN: %offload-cxx -shared -fPIC %s -o %t
 #include <omp.h>
-
-struct Outside {
-  explicit Outside(int value);
-  [[nodiscard]] int get() const { return value; }
-  int value;
-};
-Outside::Outside(int value) : value(value) {}
 
 #pragma omp begin declare target
 int undefined(int);
@@ -22,7 +15,7 @@ void run(int *a) {
     a[0] = 1;
 #if defined(WIDE)
     // WIDE: error: {{.*}}long double
-    a[1] = static_cast<int>(static_cast<long double>(a[2]) / 3);
+    a[1] = static_cast<int>(__builtin_sinl(a[2]));
 #elif defined(ASSEMBLY)
     // ASSEMBLY: inline assembly is not supported on the device, in {{.*}}.cpp:[[@LINE+1]])
     __asm__ volatile("nop");
@@ -31,9 +24,6 @@ void run(int *a) {
     omp_event_handle_t event;
 #pragma omp task detach(event)
     a[1] = 2;
-#elif defined(CONSTRUCTOR)
-    // CONSTRUCTOR: Outside::Outside(int) (one that is defined outside its class needs `declare
-    a[1] = Outside(a[2]).get();
 #endif
   }
 }
