@@ -28,4 +28,35 @@ int main(void) {
     EXPECT(sum == sums[count - 1]);
   }
   VERIFY();
+
+  // These start from values other than the identity, and the last has one iteration or none.
+#pragma omp target thread_limit(8)
+  {
+    int sum = 100, pair[2] = {5, 6};
+#pragma omp parallel for reduction(inscan, + : sum, pair)
+    for (int i = 0; i < count; i++) {
+      EXPECT(sum == 100 + i && pair[1] == 6 + 2 * i);
+#pragma omp scan exclusive(sum, pair)
+      sum++, pair[1] += 2;
+    }
+#pragma omp parallel num_threads(4)
+    {
+#pragma omp for reduction(inscan, + : sum)
+      for (int i = 0; i < count; i++) {
+        sum += 2;
+#pragma omp scan inclusive(sum)
+        EXPECT(sum == 102 + count + 2 * i);
+      }
+      EXPECT(sum == 100 + 3 * count);
+    }
+    for (int end = count - 1; end <= count + 1; end++) {
+#pragma omp parallel for reduction(inscan, + : sum)
+      for (int i = count; i < end; i++) {
+        sum++;
+#pragma omp scan inclusive(sum)
+      }
+    }
+    EXPECT(sum == 101 + 3 * count && pair[0] == 5 && pair[1] == 6 + 2 * count);
+  }
+  VERIFY();
 }

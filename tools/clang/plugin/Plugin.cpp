@@ -8,10 +8,10 @@ namespace ompspirv {
 namespace {
 
 constexpr std::array repairs = {
-    widenTarget,
-    keepLocalsOnStack,
-    markWrittenSchedules,
-    repairMapping,
+    widenTarget,          keepLocalsOnStack,
+    repairDirectives, // Before the next two, which read the clauses and captures that it adds.
+    markWrittenSchedules, repairMapping,     allowMembersOfValues, nameLocalTypes,
+    emitConstructors,     emitConstants,     keepPaddedGlobals,
 };
 
 class RepairAction final : public clang::PluginASTAction {

@@ -15,5 +15,11 @@ Repair widenTarget(clang::CompilerInstance &compiler);
 Repair keepLocalsOnStack(clang::CompilerInstance &compiler);
 Repair markWrittenSchedules(clang::CompilerInstance &compiler);
 Repair repairMapping(clang::CompilerInstance &compiler);
+Repair allowMembersOfValues(clang::CompilerInstance &compiler);
+Repair nameLocalTypes(clang::CompilerInstance &compiler);
+Repair emitConstructors(clang::CompilerInstance &compiler);
+Repair emitConstants(clang::CompilerInstance &compiler);
+Repair keepPaddedGlobals(clang::CompilerInstance &compiler);
+Repair repairDirectives(clang::CompilerInstance &compiler);
 
 } // namespace ompspirv

@@ -1,5 +1,5 @@
-// Adjusts clang's device side where no option can. It refuses variable-length arrays and __int128
-// for spirv64, since SPIR-V has neither, but the device linker lowers both.
+// Adjusts clang's device side where no option can. It refuses variable-length arrays, __int128 and
+// long double for spirv64, since SPIR-V has none of them, but the device linker lowers all three.
 #include "Repairs.h"
 
 #include <clang/Basic/TargetInfo.h>
@@ -12,10 +12,12 @@ namespace {
 
 struct ProtectedMembers : clang::TargetInfo {
   static constexpr auto allowsVariableArrays = &ProtectedMembers::VLASupported;
+  static constexpr auto allowsWideReals = &ProtectedMembers::HasFloat128;
+  static constexpr auto widestAlignedAtomic = &ProtectedMembers::MaxAtomicPromoteWidth;
 };
 
 /// The target's class is private to clang, so its method can be overridden only in its vtable.
-void allowInt128(clang::TargetInfo &target) {
+void allowInt128(clang::TargetInfo &target, clang::DiagnosticsEngine &diagnostics) {
   struct VirtualMethod {
     size_t offsetPlusOne;
     ptrdiff_t adjustment;
@@ -25,7 +27,13 @@ void allowInt128(clang::TargetInfo &target) {
   char *vtable = *reinterpret_cast<char **>(&target);
   auto *slot = reinterpret_cast<Method *>(vtable + method.offsetPlusOne - 1);
   using llvm::sys::Memory;
-  if (!Memory::protectMappedMemory({slot, sizeof *slot}, Memory::MF_READ | Memory::MF_WRITE))
+  if (const std::error_code problem =
+          Memory::protectMappedMemory({slot, sizeof *slot}, Memory::MF_READ | Memory::MF_WRITE))
+    diagnostics.Report(diagnostics.getCustomDiagID(
+        clang::DiagnosticsEngine::Error,
+        "omp-spirv cannot enable __int128 for the device, since mprotect failed: %0"))
+        << problem.message();
+  else
     *slot = [](const clang::TargetInfo *) { return true; };
 }
 
@@ -39,13 +47,26 @@ void emitInlineBodies(clang::CodeGenOptions &options) {
   options.setInlining(clang::CodeGenOptions::NormalInlining);
 }
 
+/// The linker keeps only lines, for its messages. Describing variables can also crash clang, as for
+/// a variable-length array in a team's loop.
+void describeOnlyLines(clang::CodeGenOptions &options) {
+  if (options.hasReducedDebugInfo())
+    options.setDebugInfo(llvm::codegenoptions::DebugLineTablesOnly);
+}
+
 } // namespace
 
 Repair widenTarget(clang::CompilerInstance &compiler) {
   if (!compiler.getTarget().getTriple().isSPIRV())
     return nullptr;
-  compiler.getTarget().*ProtectedMembers::allowsVariableArrays = true;
-  allowInt128(compiler.getTarget());
+  clang::TargetInfo &target = compiler.getTarget();
+  target.*ProtectedMembers::allowsVariableArrays = true;
+  target.*ProtectedMembers::allowsWideReals = true;
+  // The host pads and aligns an _Atomic struct up to this size, and layouts must agree.
+  if (const clang::TargetInfo *host = compiler.getAuxTarget())
+    target.*ProtectedMembers::widestAlignedAtomic = host->getMaxAtomicPromoteWidth();
+  allowInt128(target, compiler.getDiagnostics());
+  describeOnlyLines(compiler.getCodeGenOpts());
   emitInlineBodies(compiler.getCodeGenOpts());
   return nullptr;
 }

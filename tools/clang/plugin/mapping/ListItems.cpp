@@ -1,30 +1,11 @@
 #include "mapping/ListItems.h"
 
+#include "Clauses.h"
+
 using namespace clang;
 
 namespace ompspirv::mapping {
 namespace {
-
-/// A directive's clauses lie in a block of fixed size, which only a directive may allocate.
-struct AnyDirective : OMPExecutableDirective {
-  static constexpr auto children = &AnyDirective::Data;
-
-  AnyDirective()
-      : OMPExecutableDirective(OMPTargetDirectiveClass, llvm::omp::OMPD_target, {}, {}) {}
-
-  static OMPChildren *withClauses(const ASTContext &context, OMPChildren &old,
-                                  ArrayRef<OMPClause *> clauses) {
-    Stmt *statement = old.hasAssociatedStmt() ? old.getAssociatedStmt() : nullptr;
-    OMPChildren *fresh =
-        createDirective<AnyDirective>(context, clauses, statement, old.getNumChildren())->Data;
-    llvm::copy(old.getChildren(), fresh->getChildren().begin());
-    return fresh;
-  }
-};
-
-struct AnyMapper : OMPDeclarativeDirective<ValueDecl> {
-  static constexpr auto children = &AnyMapper::Data;
-};
 
 template <class Clause>
 ListItem sharedByMotion(Clause &clause, OpenMPMapClauseKind type) {
@@ -101,15 +82,13 @@ SmallVector<OMPClause *> ListItems::toClauses(const ASTContext &context) const {
 }
 
 void ListItems::writeTo(OMPExecutableDirective &directive, const ASTContext &context) const {
-  OMPChildren *&children = directive.*AnyDirective::children;
   if (changed)
-    children = AnyDirective::withClauses(context, *children, toClauses(context));
+    setClauses(context, directive, toClauses(context));
 }
 
 void ListItems::writeTo(OMPDeclareMapperDecl &mapper, const ASTContext &context) const {
-  OMPChildren *&children = mapper.*AnyMapper::children;
   if (changed)
-    children = AnyDirective::withClauses(context, *children, toClauses(context));
+    setClauses(context, mapper, toClauses(context));
 }
 
 } // namespace ompspirv::mapping

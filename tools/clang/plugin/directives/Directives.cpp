@@ -1,0 +1,97 @@
+// Finds the functions that hold directives, and runs the repairs on each directive, innermost
+// first.
+#include "directives/Directives.h"
+
+#include "Repairs.h"
+
+#include <clang/AST/ASTMutationListener.h>
+
+using namespace clang;
+
+namespace ompspirv {
+namespace {
+
+constexpr std::array directiveRepairs = {
+    captureGlobalsInTasks,
+    shareScalars,
+    widenLinearSteps,
+    repairScans,
+};
+
+class DirectiveRepairer final : public ASTConsumer, public ASTMutationListener {
+public:
+  explicit DirectiveRepairer(CompilerInstance &compiler) : compiler(compiler) {}
+
+private:
+  ASTMutationListener *GetASTMutationListener() override { return this; }
+
+  /// Clang makes a record for the variables of each region. Other functions cost nothing this way.
+  void CompletedTagDefinition(const TagDecl *type) override {
+    const auto *record = dyn_cast<RecordDecl>(type);
+    if (record == nullptr || !record->isCapturedRecord() || record->isDependentContext())
+      return;
+    auto *scope = const_cast<DeclContext *>(record->getDeclContext());
+    while (isa<CapturedDecl>(scope))
+      scope = scope->getParent();
+    if (auto *function = dyn_cast<FunctionDecl>(scope))
+      waiting.insert(function);
+  }
+
+  bool HandleTopLevelDecl(DeclGroupRef /*group*/) override {
+    if (compiler.getDiagnostics().hasErrorOccurred())
+      return true;
+    // A repair can instantiate a template, which comes back here.
+    for (FunctionDecl *function : waiting.takeVector())
+      if (Stmt *body = function->getBody())
+        repair(body);
+      else
+        waiting.insert(function);
+    return true;
+  }
+
+  void repair(Stmt *&place) {
+    forEachChild(*place, [this](Stmt *&child) { repair(child); });
+    if (auto *node = dyn_cast<OMPExecutableDirective>(place))
+      for (const auto run : directiveRepairs)
+        run({compiler.getSema(), *node, place});
+  }
+
+  CompilerInstance &compiler;
+  llvm::SetVector<FunctionDecl *> waiting;
+};
+
+} // namespace
+
+void forEachChild(Stmt &parent, llvm::function_ref<void(Stmt *&)> visit) {
+  const auto *lambda = dyn_cast<LambdaExpr>(&parent);
+  if (auto *region = dyn_cast<CapturedStmt>(&parent)) {
+    // The body is stored after the captures, and again in the declaration.
+    Stmt *&body = *reinterpret_cast<Stmt **>(region->capture_init_end());
+    visit(body);
+    region->getCapturedDecl()->setBody(body);
+    return;
+  }
+  for (Stmt *&child : parent.children())
+    if (child != nullptr && (lambda == nullptr || child != lambda->getBody()))
+      visit(child);
+}
+
+DeclRefExpr *referTo(VarDecl &variable, SourceLocation where, bool isCaptured) {
+  const ASTContext &context = variable.getASTContext();
+  return new (context) DeclRefExpr(context, &variable, isCaptured,
+                                   variable.getType().getNonReferenceType(), VK_LValue, where);
+}
+
+VarDecl *namedVariable(Stmt *statement) {
+  auto *expression = dyn_cast_or_null<Expr>(statement);
+  auto *name = expression != nullptr ? dyn_cast<DeclRefExpr>(expression->IgnoreParens()) : nullptr;
+  return name != nullptr ? dyn_cast<VarDecl>(name->getDecl()->getCanonicalDecl()) : nullptr;
+}
+
+Repair repairDirectives(CompilerInstance &compiler) {
+  if (compiler.getLangOpts().OpenMPSimd)
+    return nullptr;
+  return std::make_unique<DirectiveRepairer>(compiler);
+}
+
+} // namespace ompspirv

@@ -1,0 +1,142 @@
+// In `target parallel` or `target teams`, a scalar without a map is copied once for the target, and
+// the threads share that copy. Clang gives each thread one of its own. That is faster, and the same
+// while nobody writes, so only variables that threads may communicate through are changed.
+#include "directives/Directives.h"
+
+using namespace clang;
+
+namespace ompspirv {
+namespace {
+
+struct Use {
+  bool isWritten = false;
+  bool isWrittenAtomically = false;
+  /// The region starts by assigning it, outside any construct: a temporary that lacks `private`.
+  bool isTemporary = false;
+};
+using Uses = llvm::DenseMap<const VarDecl *, Use>;
+
+void findUses(Stmt &statement, OpenMPDirectiveKind enclosing, Uses &uses) {
+  if (auto *read = dyn_cast<ImplicitCastExpr>(&statement);
+      read != nullptr &&
+      (read->getCastKind() == CK_LValueToRValue || read->getType().isConstQualified()))
+    if (const VarDecl *variable = namedVariable(read->getSubExpr())) {
+      uses.try_emplace(variable);
+      return;
+    }
+  if (auto *assignment = dyn_cast<BinaryOperator>(&statement);
+      assignment != nullptr && assignment->getOpcode() == BO_Assign)
+    if (const VarDecl *variable = namedVariable(assignment->getLHS())) {
+      findUses(*assignment->getRHS(), enclosing, uses);
+      uses.try_emplace(variable, Use{.isTemporary = enclosing == llvm::omp::OMPD_unknown});
+      return findUses(*assignment->getLHS(), enclosing, uses);
+    }
+  if (const VarDecl *variable = namedVariable(&statement)) {
+    uses[variable].isWritten = true;
+    uses[variable].isWrittenAtomically |= enclosing == llvm::omp::OMPD_atomic;
+  }
+  if (auto *directive = dyn_cast<OMPExecutableDirective>(&statement);
+      directive != nullptr && !isa<OMPSimdDirective>(directive))
+    enclosing = directive->getDirectiveKind();
+  forEachChild(statement, [&](Stmt *&child) { findUses(*child, enclosing, uses); });
+}
+
+bool mentions(Stmt *statement, const VarDecl &variable) {
+  return statement != nullptr && (namedVariable(statement) == &variable ||
+                                  llvm::any_of(statement->children(), [&](Stmt *part) {
+                                    return mentions(part, variable);
+                                  }));
+}
+
+bool isListed(OMPExecutableDirective &node, const VarDecl &variable,
+              ArrayRef<OpenMPClauseKind> kinds) {
+  return llvm::any_of(node.clauses(), [&](OMPClause *clause) {
+    return !clause->isImplicit() && llvm::is_contained(kinds, clause->getClauseKind()) &&
+           llvm::any_of(clause->children(), [&](Stmt *item) {
+             auto *section = dyn_cast_or_null<ArraySectionExpr>(item);
+             return mentions(section != nullptr ? section->getBase() : item, variable);
+           });
+  });
+}
+
+void captureByReference(CapturedStmt &region, VarDecl &variable) {
+  for (auto [capture, field] :
+       llvm::zip(region.captures(), region.getCapturedRecordDecl()->fields()))
+    if (capture.capturesVariableByCopy() &&
+        capture.getCapturedVar()->getCanonicalDecl() == &variable) {
+      capture = {capture.getLocation(), CapturedStmt::VCK_ByRef, capture.getCapturedVar()};
+      field->setType(variable.getASTContext().getLValueReferenceType(field->getType()));
+    }
+}
+
+void dropImplicitFirstprivate(OMPExecutableDirective &node, const VarDecl &variable) {
+  for (OMPClause *const &place : node.clauses()) {
+    auto *clause = dyn_cast<OMPFirstprivateClause>(place);
+    if (clause == nullptr || !clause->isImplicit())
+      continue;
+    SmallVector<Expr *> items;
+    SmallVector<Expr *> copies;
+    SmallVector<Expr *> sources;
+    for (auto [item, copy, source] :
+         llvm::zip(clause->varlist(), clause->private_copies(), clause->inits()))
+      if (namedVariable(item) != &variable) {
+        items.push_back(item);
+        copies.push_back(copy);
+        sources.push_back(source);
+      }
+    const_cast<OMPClause *&>(place) = OMPFirstprivateClause::Create(
+        variable.getASTContext(), {}, {}, {}, items, copies, sources, clause->getPreInitStmt());
+  }
+}
+
+bool mustShare(OMPExecutableDirective &node, const VarDecl &variable, const Use &use) {
+  if (!use.isWritten || !variable.getType().getNonReferenceType()->isScalarType() ||
+      isa<OMPCapturedExprDecl>(variable) ||
+      isListed(node, variable,
+               {llvm::omp::OMPC_private, llvm::omp::OMPC_firstprivate, llvm::omp::OMPC_lastprivate,
+                llvm::omp::OMPC_linear, llvm::omp::OMPC_reduction}))
+    return false;
+  // Teams can meet only through atomics. A pointer's argument has no room for a shared copy.
+  if (isOpenMPTeamsDirective(node.getDirectiveKind()))
+    return use.isWrittenAtomically && !variable.getType().getNonReferenceType()->isPointerType();
+  return !use.isTemporary || !isa<OMPLoopDirective>(node) ||
+         isListed(node, variable, llvm::omp::OMPC_shared);
+}
+
+} // namespace
+
+void shareScalars(const Directive &directive) {
+  OMPExecutableDirective &node = directive.node;
+  const OpenMPDirectiveKind kind = node.getDirectiveKind();
+  const bool hasTeams = isOpenMPTeamsDirective(kind);
+  if (!isOpenMPTargetExecutionDirective(kind) || (!hasTeams && !isOpenMPParallelDirective(kind)))
+    return;
+  if (const auto *rule = node.getSingleClause<OMPDefaultClause>())
+    if (rule->getDefaultKind() == llvm::omp::OMP_DEFAULT_private ||
+        rule->getDefaultKind() == llvm::omp::OMP_DEFAULT_firstprivate)
+      return;
+
+  Uses uses;
+  findUses(*node.getInnermostCapturedStmt(), llvm::omp::OMPD_unknown, uses);
+  auto &target = const_cast<CapturedStmt &>(*node.getCapturedStmt(llvm::omp::OMPD_target));
+  for (const CapturedStmt::Capture &capture : target.captures()) {
+    if (!capture.capturesVariable() && !capture.capturesVariableByCopy())
+      continue;
+    VarDecl &variable = *capture.getCapturedVar()->getCanonicalDecl();
+    if (!mustShare(node, variable, uses.lookup(&variable)))
+      continue;
+    // One team shares the kernel's argument. Otherwise the shared copy is the one that the host
+    // makes for a firstprivate variable that is passed by address, so the host keeps the clause.
+    const bool sharesArgument = !hasTeams && capture.capturesVariableByCopy();
+    if (!sharesArgument)
+      captureByReference(target, variable);
+    for (CapturedStmt *region = &target; region != node.getInnermostCapturedStmt();) {
+      region = cast<CapturedStmt>(region->getCapturedStmt());
+      captureByReference(*region, variable);
+    }
+    if (sharesArgument || directive.sema.getLangOpts().OpenMPIsTargetDevice)
+      dropImplicitFirstprivate(node, variable);
+  }
+}
+
+} // namespace ompspirv
