@@ -235,11 +235,26 @@ void Construct::findOrCreateMappings() {
   std::ranges::sort(absent, {},
                     [](const Item *item) { return std::tuple(item->begin, ~item->size, item); });
   Mapping *latest = nullptr;
-  for (Item *item : absent)
-    if (latest != nullptr && item->begin < latest->end)
-      useWhole(*item, *latest);
+  for (size_t index = 0; index < absent.size(); ++index)
+    if (latest != nullptr && absent[index]->begin < latest->end)
+      useWhole(*absent[index], *latest);
     else
-      latest = &createMapping(*item);
+      latest = &createMapping(*absent[index], blockSize(std::span(absent).subspan(index)));
+}
+
+// A kernel gets one pointer for all the sections of an array, so they must share a block.
+uint64_t Construct::blockSize(std::span<Item *const> sorted) const {
+  const Item &first = *sorted.front();
+  Address end = first.begin + first.size;
+  for (const Item *next : isRegion ? sorted.subspan(1) : sorted.first(0)) {
+    const Address nextEnd = next->begin + next->size;
+    if (nextEnd <= end)
+      continue;
+    if (next->base != first.base || table.find(end, nextEnd - end) != nullptr)
+      break;
+    end = nextEnd;
+  }
+  return end - first.begin;
 }
 
 void Construct::useWhole(Item &item, Mapping &mapping) {
@@ -250,7 +265,7 @@ void Construct::useWhole(Item &item, Mapping &mapping) {
   use(item, mapping);
 }
 
-Mapping &Construct::createMapping(Item &item) {
+Mapping &Construct::createMapping(Item &item, uint64_t size) {
   // The base, which may lie before the block, keeps at least its host alignment. Where malloc gave
   // it 16 bytes, it gets the block's 64, which wide loads need.
   const Device::Placement placement{
@@ -260,11 +275,11 @@ Mapping &Construct::createMapping(Item &item) {
   const tgt_rtl_memory kind = item.suitsHostMemory ? TGT_RTL_MEMORY_HOST : TGT_RTL_MEMORY_DEVICE;
   Device::Storage storage{};
   try {
-    storage = device.allocate(item.size, kind, placement, pointerTo(item.begin));
+    storage = device.allocate(size, kind, placement, pointerTo(item.begin));
   } catch (const Error &error) {
     throw Error("cannot map ", describe(item), ": ", error.what());
   }
-  Mapping &mapping = table.insert(item.base, item.begin, item.size);
+  Mapping &mapping = table.insert(item.base, item.begin, size);
   mapping.device = addressOf(storage.begin);
   mapping.padding = storage.padding;
   mapping.memory = storage.kind;

@@ -33,7 +33,8 @@ private:
   void enterItems();
   void findOrCreateMappings();
   void useWhole(Item &item, Mapping &mapping);
-  Mapping &createMapping(Item &item);
+  [[nodiscard]] uint64_t blockSize(std::span<Item *const> sorted) const;
+  Mapping &createMapping(Item &item, uint64_t size);
   void findExisting(Item &item);
   void use(Item &item, Mapping &mapping);
   bool countsFirst(const Item &item) const;

@@ -104,6 +104,20 @@ struct Scaler {
   }
 };
 
+struct Table {
+  int before = 0, values[2] = {};
+
+  void fill() {
+#pragma omp target data map(values) use_device_addr(values)
+    {
+      int *onDevice = values;
+#pragma omp target is_device_ptr(onDevice)
+      onDevice[1] = step();
+    }
+    CHECK(values[0] == 0 && values[1] == 1);
+  }
+};
+
 static void deferred() {
   int table[2] = {1, 2}, seen[2] = {}, *out = seen;
   omp_event_handle_t start{};
@@ -134,5 +148,6 @@ int main() {
   Scaler scaler{.extra = extra};
   scaler.run();
   CHECK(scaler.output == 106 && scaler.extra == extra);
+  Table().fill();
   deferred();
 }

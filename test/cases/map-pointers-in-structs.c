@@ -58,6 +58,10 @@ static void onRegion(Series *series, Pair *pair) {
   raise(&first[0]), raise(&first[2]);
   CHECK(rose(x) && rose(y));
 
+#pragma omp target map(first[0].length, first[2].sum)
+  first[2].sum = first[0].length + STEP;
+  CHECK(all[2].sum == n + 1);
+
   int *rows[2] = {x, y}, **table = rows;
 #pragma omp target map(table[1][ : n])
   for (int i = 0; i < n; i++)
@@ -165,6 +169,12 @@ static void nestedMembers(void) {
   CHECK(s.inner.first == 7 && s.inner.last == 4 && s.next == 5);
 }
 
+static void twoSections(int *values) {
+#pragma omp target map(to : values[1 : 1]) map(values[0 : 1], values[n - 1 : 1])
+  values[0] += values[1], values[n - 1] += STEP;
+  CHECK(rose(values));
+}
+
 int main(void) {
   rose(x), rose(y);
   Series series = {n, 0, x};
@@ -173,4 +183,5 @@ int main(void) {
   onDataDirectives(&series, &pair);
   leftAlone();
   nestedMembers();
+  twoSections(x);
 }

@@ -67,6 +67,18 @@ int main() {
 #pragma omp target exit data map(delete : tree)
   CHECK(!omp_target_is_present(&tree, 0) && !omp_target_is_present(values, 0));
 
+  Tree &same = tree;
+#pragma omp target map(to : same) map(from : same.tag)
+  raise(same), same.tag = 5;
+  CHECK(allAre(2) && tree.tag == 5);
+
+  struct Sized : Leaf {
+    long size;
+  } sized[2] = {{{0, values[0]}, 1}, {{0, values[1]}, 4}};
+#pragma omp target map(to : sized) map(from : other)
+  other = *sized[1].value += sized[1].size;
+  CHECK(allAre(2) && other == 6);
+
   // Clang would pair the second item's mapper with the third.
 #pragma omp target map(to : tree.tag, other, tree.leaf)
   *tree.leaf.value = tree.tag + other;

@@ -28,6 +28,19 @@ ListItem ListItem::ofNote(const Builder &build, Note note, Expr *base, Expr *beg
   return ofBytes(build, base, build.bytesAt(begin, static_cast<int64_t>(note), shownAs));
 }
 
+bool ListItem::isMemberOf(const ListItem &whole) const {
+  if (variable != whole.variable || components.size() <= whole.components.size())
+    return false;
+  for (const auto [one, other] :
+       llvm::zip(llvm::reverse(components), llvm::reverse(whole.components)))
+    if (one.getAssociatedDeclaration() != other.getAssociatedDeclaration())
+      return false;
+  const auto between = ArrayRef(components).drop_back(whole.components.size() - 1).drop_front();
+  return llvm::none_of(between, [](const auto &component) {
+    return component.getAssociatedExpression()->getType()->isPointerType();
+  });
+}
+
 OMPClause *ListItem::toClause(const ASTContext &context) const {
   SmallVector<OpenMPMapModifierKind> padded = modifiers;
   padded.resize(NumberOfOMPMapClauseModifiers, OMPC_MAP_MODIFIER_unknown);

@@ -16,6 +16,8 @@ struct ListItem {
   [[nodiscard]] clang::Expr *expression() const {
     return components.front().getAssociatedExpression();
   }
+  /// As `s.a` is in `s`.
+  [[nodiscard]] bool isMemberOf(const ListItem &whole) const;
   [[nodiscard]] clang::OMPClause *toClause(const clang::ASTContext &context) const;
 
   /// From the whole expression to the variable, or the member of `this`, that it starts with.

@@ -22,23 +22,11 @@ bool isForMember(const ListItem &item) {
   });
 }
 
-bool hasDeclaredMapper(const ListItem &item) {
-  return item.mapper != nullptr &&
-         cast<DeclRefExpr>(item.mapper)->getDecl()->getLocation().isValid();
-}
-
-/// As `s.a` is in `s`. A region then copies what lies round the member, and calls no mapper for it.
-bool isMemberOf(const ListItem &member, const ListItem &whole) {
-  if (member.variable != whole.variable || member.components.size() <= whole.components.size())
-    return false;
-  const auto rest = ArrayRef(member.components).drop_back(whole.components.size());
-  for (const auto [one, other] :
-       llvm::zip(llvm::reverse(member.components), llvm::reverse(whole.components)))
-    if (one.getAssociatedDeclaration() != other.getAssociatedDeclaration())
-      return false;
-  return llvm::none_of(rest.drop_front(), [](const auto &component) {
-    return component.getAssociatedExpression()->getType()->isPointerType();
-  });
+/// Not one that clang made up.
+OMPDeclareMapperDecl *declaredMapperOf(const ListItem &item) {
+  ValueDecl *mapper = item.mapper != nullptr ? cast<DeclRefExpr>(item.mapper)->getDecl() : nullptr;
+  return mapper != nullptr && mapper->getLocation().isValid() ? cast<OMPDeclareMapperDecl>(mapper)
+                                                              : nullptr;
 }
 
 } // namespace
@@ -117,23 +105,33 @@ OMPDeclareMapperDecl *NestedMappers::makeFor(const Builder &build, QualType type
   return mapper;
 }
 
+OMPDeclareMapperDecl *NestedMappers::replacementFor(const Builder &build, const ListItem &item,
+                                                    bool mapsTheRest) const {
+  const QualType element = build.context.getBaseElementType(typeOf(item));
+  OMPDeclareMapperDecl *given = declaredMapperOf(item);
+  if (given == nullptr) {
+    OMPDeclareMapperDecl *own = declaredFor(element);
+    return own != nullptr ? own : makeFor(build, element, mapsTheRest);
+  }
+  if (ASTContext::hasSameUnqualifiedType(given->getType(), element))
+    return nullptr;
+  // It is a base class's, which clang would step through the objects with by that class's size.
+  NestedMappers withGiven = *this;
+  withGiven.visible.push_back(given);
+  return withGiven.makeFor(build, element, mapsTheRest);
+}
+
 void NestedMappers::apply(const Builder &build, bool isRegion, ListItems &items) const {
-  if (visible.empty())
+  if (visible.empty() && llvm::none_of(items.all, declaredMapperOf))
     return;
   std::vector<ListItem> repaired;
   std::vector<ListItem> original = items.all;
   llvm::erase_if(original, isForMember);
   for (ListItem item : original) {
-    const QualType type = typeOf(item);
-    const QualType element = build.context.getBaseElementType(type);
+    // A region then copies what lies round the member, and calls no mapper for it.
     const bool hasNamedMember =
-        isRegion && llvm::any_of(original, [&](auto &other) { return isMemberOf(other, item); });
-    OMPDeclareMapperDecl *mapper = nullptr;
-    if (!hasDeclaredMapper(item)) {
-      mapper = declaredFor(element);
-      if (mapper == nullptr)
-        mapper = makeFor(build, element, !hasNamedMember);
-    }
+        isRegion && llvm::any_of(original, [&](auto &other) { return other.isMemberOf(item); });
+    OMPDeclareMapperDecl *mapper = replacementFor(build, item, !hasNamedMember);
     if (mapper != nullptr && hasNamedMember) {
       repaired.push_back(item);
       item.variable = build.variable(build.context.CharTy);

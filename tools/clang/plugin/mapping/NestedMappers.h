@@ -25,6 +25,9 @@ private:
   [[nodiscard]] clang::OMPDeclareMapperDecl *declaredFor(clang::QualType type) const;
   [[nodiscard]] clang::OMPDeclareMapperDecl *makeFor(const Builder &build, clang::QualType type,
                                                      bool mapsTheRest) const;
+  /// Null if the item is right as it is.
+  [[nodiscard]] clang::OMPDeclareMapperDecl *
+  replacementFor(const Builder &build, const ListItem &item, bool mapsTheRest) const;
   void collect(const Builder &build, const clang::RecordDecl &record, int64_t offset,
                std::vector<Nested> &found) const;
 };

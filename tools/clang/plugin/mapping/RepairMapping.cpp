@@ -12,13 +12,6 @@ namespace ompspirv {
 namespace mapping {
 namespace {
 
-/// Clang passes -1 for a directive without the clause, so `device(-1)` would mean the default.
-void tellHostFromDefault(const Builder &build, OMPDeviceClause &clause) {
-  if (clause.getModifier() != OMPC_DEVICE_ancestor)
-    *clause.children().begin() = build.call("__tgt_spirv_device_number", build.integerType(),
-                                            {build.integer(clause.getDevice())});
-}
-
 class MappingRepair final : public ASTConsumer, DynamicRecursiveASTVisitor {
 public:
   explicit MappingRepair(CompilerInstance &compiler) : compiler(compiler) {}
@@ -97,12 +90,16 @@ private:
     for (OMPClause *clause : directive.clauses())
       if (auto *device = dyn_cast<OMPDeviceClause>(clause))
         tellHostFromDefault(build, *device);
+      else if (auto *addresses = dyn_cast<OMPUseDeviceAddrClause>(clause))
+        lookUpMembersAlone(build, *addresses);
 
     ListItems items(directive.clauses());
     mappers.apply(build, isRegion, items);
     notePointersOnPaths(build, kind, items);
     listPieces(build, kind, items);
     if (isRegion) {
+      separateMembers(build, items);
+      mapPointersTakenByAddress(directive, items);
       copyFirstprivatesEarly(build, directive, items);
       layouts.add(build, directive, items);
     }

@@ -5,6 +5,10 @@
 
 namespace ompspirv::mapping {
 
+void tellHostFromDefault(const Builder &build, clang::OMPDeviceClause &clause);
+void lookUpMembersAlone(const Builder &build, clang::OMPUseDeviceAddrClause &clause);
+void separateMembers(const Builder &build, ListItems &items);
+void mapPointersTakenByAddress(clang::OMPExecutableDirective &region, ListItems &items);
 void listPieces(const Builder &build, clang::OpenMPDirectiveKind kind, ListItems &items);
 void copyFirstprivatesEarly(const Builder &build, clang::OMPExecutableDirective &region,
                             ListItems &items);
