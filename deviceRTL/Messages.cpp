@@ -155,7 +155,8 @@ void __kmpc_error(Ident *, int32_t severity, const char *message) {
 
 [[noreturn]] void __omp_spirv_unknown_function(uint64_t pointer) {
   fail("called through the pointer %#lx, which is not a device function of that type in this "
-       "executable or library; a host function needs `declare target indirect`",
+       "executable or library; a host function needs `declare target indirect`, and an object with "
+       "virtual functions must be constructed on the device",
        pointer);
 }
 

@@ -62,7 +62,9 @@ void LoadedImage::runIfPresent(const char *name) {
 std::span<char> LoadedImage::global(std::string_view name) const {
   const auto found = symbols.find(name);
   if (found == symbols.end())
-    throw Error("the SPIR-V image has no variable ", name, ". Compile and link the program again");
+    throw Error("the SPIR-V image has no variable ", name,
+                ". Either `#if` or a metadirective hides the region from the device, or the "
+                "program must be compiled and linked again");
   return {globals + found->second->offset, found->second->size};
 }
 

@@ -8,10 +8,18 @@ namespace ompspirv {
 namespace {
 
 constexpr std::array repairs = {
-    widenTarget,          keepLocalsOnStack,
-    repairDirectives, // Before the next two, which read the clauses and captures that it adds.
-    markWrittenSchedules, repairMapping,     allowMembersOfValues, nameLocalTypes,
-    emitConstructors,     emitConstants,     keepPaddedGlobals,
+    widenTarget,
+    keepLocalsOnStack,
+    allowMembersOfValues,
+    alignEigenAlike,
+    // Before the next two, which read the clauses and captures that it adds.
+    repairDirectives,
+    markWrittenSchedules,
+    repairMapping,
+    nameLocalTypes,
+    emitConstructors,
+    emitConstants,
+    keepPaddedGlobals,
 };
 
 class RepairAction final : public clang::PluginASTAction {

@@ -82,32 +82,24 @@ private:
           repair(source, inTask, missing);
     if (needed.empty())
       return;
-    place = withCaptures(region, needed);
+    place = capturing(region, needed);
     if (isInside)
       missing.insert_range(needed);
   }
 
-  CapturedStmt *withCaptures(CapturedStmt &region, const Variables &variables) {
+  CapturedStmt *capturing(CapturedStmt &region, const Variables &variables) {
     const bool isInside = &region != outermost;
-    SmallVector<CapturedStmt::Capture> captures(region.captures());
-    SmallVector<Expr *> sources(region.capture_inits());
-    auto *record = const_cast<RecordDecl *>(region.getCapturedRecordDecl());
     const SourceLocation where = region.getBeginLoc();
+    Captures captures = capturesOf(region);
     for (VarDecl *variable : variables) {
       const bool byValue = !isInside && isPassedByValue(target, *variable);
       const QualType type = variable->getType().getNonReferenceType();
-      FieldDecl *field = FieldDecl::Create(context, record, where, where, nullptr,
-                                           byValue ? type : context.getLValueReferenceType(type),
-                                           nullptr, nullptr, false, ICIS_NoInit);
-      field->setImplicit();
-      field->setAccess(AS_private);
-      record->addDecl(field);
-      captures.emplace_back(where, byValue ? CapturedStmt::VCK_ByCopy : CapturedStmt::VCK_ByRef,
-                            variable);
-      sources.push_back(referTo(*variable, where, isInside));
+      captures.push_back(
+          {{where, byValue ? CapturedStmt::VCK_ByCopy : CapturedStmt::VCK_ByRef, variable},
+           referTo(*variable, where, isInside),
+           byValue ? type : context.getLValueReferenceType(type)});
     }
-    return CapturedStmt::Create(context, region.getCapturedStmt(), region.getCapturedRegionKind(),
-                                captures, sources, region.getCapturedDecl(), record);
+    return withCaptures(region, captures);
   }
 
   ASTContext &context;

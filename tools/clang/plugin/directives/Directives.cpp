@@ -12,15 +12,13 @@ namespace ompspirv {
 namespace {
 
 constexpr std::array directiveRepairs = {
-    captureGlobalsInTasks,
-    shareScalars,
-    widenLinearSteps,
-    repairScans,
+    captureGlobalsInTasks, shareScalars,   widenLinearSteps,
+    repairScans,           matchArguments, compareLayouts,
 };
 
 class DirectiveRepairer final : public ASTConsumer, public ASTMutationListener {
 public:
-  explicit DirectiveRepairer(CompilerInstance &compiler) : compiler(compiler) {}
+  explicit DirectiveRepairer(CompilerInstance &compiler) : compiler(compiler), notes(compiler) {}
 
 private:
   ASTMutationListener *GetASTMutationListener() override { return this; }
@@ -49,14 +47,17 @@ private:
     return true;
   }
 
+  void HandleTranslationUnit(ASTContext & /*context*/) override { notes.write(); }
+
   void repair(Stmt *&place) {
     forEachChild(*place, [this](Stmt *&child) { repair(child); });
     if (auto *node = dyn_cast<OMPExecutableDirective>(place))
       for (const auto run : directiveRepairs)
-        run({compiler.getSema(), *node, place});
+        run({compiler.getSema(), *node, place, notes});
   }
 
   CompilerInstance &compiler;
+  HostNotes notes;
   llvm::SetVector<FunctionDecl *> waiting;
 };
 
@@ -74,6 +75,46 @@ void forEachChild(Stmt &parent, llvm::function_ref<void(Stmt *&)> visit) {
   for (Stmt *&child : parent.children())
     if (child != nullptr && (lambda == nullptr || child != lambda->getBody()))
       visit(child);
+}
+
+void refuse(const Directive &directive, const Twine &message) {
+  DiagnosticsEngine &diagnostics = directive.sema.getDiagnostics();
+  diagnostics.Report(directive.node.getBeginLoc(),
+                     diagnostics.getCustomDiagID(DiagnosticsEngine::Error, "%0"))
+      << message.str();
+}
+
+Captures capturesOf(CapturedStmt &region) {
+  Captures captures;
+  for (const auto [kind, source, field] : llvm::zip(region.captures(), region.capture_inits(),
+                                                    region.getCapturedRecordDecl()->fields()))
+    captures.push_back({kind, source, field->getType(), field->getCapturedVLAType()});
+  return captures;
+}
+
+CapturedStmt *withCaptures(CapturedStmt &region, const Captures &captures) {
+  CapturedDecl *declaration = region.getCapturedDecl();
+  ASTContext &context = declaration->getASTContext();
+  const SourceLocation where = region.getBeginLoc();
+  // The record is also the type of the region's parameter, so it is refilled and not replaced.
+  auto *record = const_cast<RecordDecl *>(region.getCapturedRecordDecl());
+  for (FieldDecl *field : llvm::to_vector(record->fields()))
+    record->removeDecl(field);
+  SmallVector<CapturedStmt::Capture> kinds;
+  SmallVector<Expr *> sources;
+  for (const Capture &capture : captures) {
+    FieldDecl *field = FieldDecl::Create(context, record, where, where, nullptr, capture.type,
+                                         nullptr, nullptr, false, ICIS_NoInit);
+    field->setImplicit();
+    field->setAccess(AS_private);
+    if (capture.lengthOf != nullptr)
+      field->setCapturedVLAType(capture.lengthOf);
+    record->addDecl(field);
+    kinds.push_back(capture.kind);
+    sources.push_back(capture.source);
+  }
+  return CapturedStmt::Create(context, region.getCapturedStmt(), region.getCapturedRegionKind(),
+                              kinds, sources, declaration, record);
 }
 
 DeclRefExpr *referTo(VarDecl &variable, SourceLocation where, bool isCaptured) {

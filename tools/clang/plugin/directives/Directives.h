@@ -1,7 +1,7 @@
 // The repairs of single directives, and what they share. Each file gives its reason.
 #pragma once
 
-#include "Clang.h"
+#include "HostNotes.h"
 
 namespace ompspirv {
 
@@ -10,12 +10,31 @@ struct Directive {
   clang::Sema &sema;
   clang::OMPExecutableDirective &node;
   clang::Stmt *&place;
+  HostNotes &notes;
 };
 
 void captureGlobalsInTasks(const Directive &directive);
 void shareScalars(const Directive &directive);
 void widenLinearSteps(const Directive &directive);
 void repairScans(const Directive &directive);
+void matchArguments(const Directive &directive);
+void compareLayouts(const Directive &directive);
+
+/// Reports an error at the directive.
+void refuse(const Directive &directive, const llvm::Twine &message);
+
+/// What a region takes from the code round it.
+struct Capture {
+  clang::CapturedStmt::Capture kind;
+  clang::Expr *source;
+  clang::QualType type; ///< A reference, unless it takes the value.
+  const clang::VariableArrayType *lengthOf = nullptr;
+};
+using Captures = llvm::SmallVector<Capture>;
+
+Captures capturesOf(clang::CapturedStmt &region);
+/// A region with the same body, to put in this one's place.
+clang::CapturedStmt *withCaptures(clang::CapturedStmt &region, const Captures &captures);
 
 /// Calls `visit` with the place of each statement directly inside this one, which it may change.
 /// That includes the body of a region, but not that of a lambda, which is a function of its own.

@@ -18,7 +18,7 @@ struct ProtectedSetters : OMPLoopDirective {
 class ScanRepairer {
 public:
   ScanRepairer(const Directive &directive, ArrayRef<OMPReductionClause *> clauses)
-      : sema(directive.sema), context(sema.Context), quiet(sema),
+      : directive(directive), sema(directive.sema), context(sema.Context), quiet(sema),
         loop(cast<OMPLoopDirective>(directive.node)), where(loop.getBeginLoc()), clauses(clauses) {}
 
   /// Starts the first iteration from the variable's value instead of the operator's identity.
@@ -120,10 +120,8 @@ private:
 
   Expr *copyArray(Expr *to, Expr *from, Expr *whole) {
     if (!to->getType().isTriviallyCopyableType(context))
-      sema.Diag(where, context.getDiagnostics().getCustomDiagID(
-                           DiagnosticsEngine::Error, "cannot scan an array of %0; scan one element "
-                                                     "at a time, or use `omp simd`"))
-          << to->getType();
+      refuse(directive, "cannot scan an array of a class that is not trivially copyable; scan one "
+                        "element at a time, or use `omp simd`");
     std::array<Expr *, 3> arguments{address(to), address(from), sizeOf(whole)};
     // The built-in is looked up from the file's scope, which is gone once templates are
     // instantiated.
@@ -162,6 +160,7 @@ private:
                                     {});
   }
 
+  const Directive &directive;
   Sema &sema;
   ASTContext &context;
   QuietSema quiet;
