@@ -36,7 +36,9 @@ Value *emitRoundedUp(IRBuilderBase &builder, Value *room, Align alignment) {
 }
 
 Value *allocateForTeam(Unit &unit, IRBuilderBase &builder, uint64_t bytes, Align alignment) {
-  if (alignment > scratchAlignment)
+  // Intel's CPU runtime gives local memory no more.
+  constexpr uint64_t localAlignment = 16;
+  if (alignment > (unit.isGpu() ? localAlignment : scratchAlignment))
     return emitRoundedUp(
         builder, allocateForTeam(unit, builder, bytes + alignment.value(), Align(8)), alignment);
   Variant &variant = unit.variant;

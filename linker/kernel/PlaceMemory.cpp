@@ -98,7 +98,10 @@ void placeExchangeSlots(Unit &unit) {
   if (calls.empty())
     return;
   const uint64_t bytes = largestSize(calls);
-  const Align alignment(std::min(PowerOf2Ceil(bytes), scratchAlignment));
+  // A record's size is a multiple of its alignment.
+  Align alignment;
+  for (const CallInst *call : calls)
+    alignment = std::max(alignment, Align(MinAlign(constantArgument(call, 0), scratchAlignment)));
   const bool isSmall = bytes * unit.variant.maxThreads <= localExchangeBudget;
   IRBuilder<> builder(calls.front());
   Value *slots = isSmall

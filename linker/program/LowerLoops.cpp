@@ -204,6 +204,19 @@ bool fuseCombinedLoop(LoopInit init, ParallelCall fork) {
   return true;
 }
 
+/// For `teams loop` on a line of its own, clang steps from chunk to chunk as if a parallel region
+/// ran each, but runs the body just once. Other loops over chunks hold a loop that reads the bound.
+bool runsOneIterationOfEachChunk(LoopInit init) {
+  const DominatorTree tree(*init.call->getFunction());
+  const LoopInfo loops(tree);
+  return any_of(init.stride()->users(), [&](const User *user) {
+    const Loop *chunks = loops.getLoopFor(cast<Instruction>(user)->getParent());
+    return isa<LoadInst>(user) && chunks != nullptr && none_of(*chunks, [&](const Loop *child) {
+             return loadsIn(*child->getHeader(), init.upper());
+           });
+  });
+}
+
 Distribution lowerDistribute(LoopInit init) {
   letStepsWrap(init);
   SmallVector<ParallelCall> forks;
@@ -215,7 +228,9 @@ Distribution lowerDistribute(LoopInit init) {
   // That is how clang says that the program named no dist_schedule.
   if (calleeName(withoutCasts(init.chunk())) == "__kmpc_get_hardware_num_threads_in_block") {
     auto *size = cast<Instruction>(const_cast<Value *>(withoutCasts(init.chunk())));
-    replaceInstruction(size, ConstantInt::get(size->getType(), 0));
+    // A chunk of 0 gives each team one block.
+    const bool needsChunksOfOne = forks.empty() && runsOneIterationOfEachChunk(init);
+    replaceInstruction(size, ConstantInt::get(size->getType(), needsChunksOfOne ? 1 : 0));
     if (forks.size() == 1)
       fuseCombinedLoop(init, forks.front());
   }

@@ -13,6 +13,15 @@ bool isUntied(Value *flags, const DataLayout &layout) {
   return !computeKnownBits(flags, layout).One[tiedBit];
 }
 
+/// Tasks reduce into the original variable, so the iterations of a `taskloop simd` do depend on
+/// each other, whatever clang says.
+void unmarkParallelAccesses(Function &entry) {
+  for (const CallInst *call : instructionsOf<CallInst>(entry))
+    if (Function *body = call->getCalledFunction())
+      for (Instruction &access : instructions(*body))
+        access.setMetadata(LLVMContext::MD_access_group, nullptr);
+}
+
 void lowerTask(CallInst *allocation) {
   Function &function = *allocation->getFunction();
   Value *flags = allocation->getArgOperand(2);
@@ -40,6 +49,7 @@ void lowerTask(CallInst *allocation) {
     } else if (name == "__kmpc_omp_task_complete_if0") {
       emitCall(builder, "__omp_spirv_end_task", nothing, {saved, flags, task, entry, untied});
     } else if (name.starts_with("__kmpc_taskloop")) {
+      unmarkParallelAccesses(*cast<Function>(entry));
       Value *isStrict = name.ends_with("_5") ? call->getArgOperand(10) : builder.getInt32(0);
       emitCall(builder, "__omp_spirv_run_taskloop", nothing,
                {flags, task, entry, createLocal(function, taskBytes, blockAlignment),

@@ -1,11 +1,26 @@
 #include "spirv/PointerSpaces.h"
 
 namespace ompspirv {
+namespace {
+
+/// Whether an address is looked at only for its alignment, so that no pointer can be made of it.
+bool givesOnlyLowBits(const Value *address) {
+  constexpr uint64_t pageBytes = 4096;
+  return all_of(address->users(), [](const User *user) {
+    const auto *mask = dyn_cast<ConstantInt>(user->getOperand(user->getNumOperands() - 1));
+    return (isa<SubOperator>(user) && givesOnlyLowBits(user)) ||
+           (Operator::getOpcode(user) == Instruction::And && mask != nullptr &&
+            mask->getValue().ult(pageBytes));
+  });
+}
+
+} // namespace
 
 PointerSpaces::PointerSpaces(Module &module) {
   infer(module);
   const auto letsOut = [this](const Instruction *instruction) {
-    return isa<StoreInst, PtrToIntInst>(instruction) &&
+    return (isa<StoreInst>(instruction) ||
+            (isa<PtrToIntInst>(instruction) && !givesOnlyLowBits(instruction))) &&
            instruction->getOperand(0)->getType()->isPointerTy() &&
            of(instruction->getOperand(0)) != GlobalSpace;
   };
