@@ -8,6 +8,13 @@
 namespace ompspirv {
 namespace {
 
+/// Libraries leave comments as landmarks for those who read the compiler's output.
+bool hasInstructions(const InlineAsm &assembly) {
+  return any_of(split(assembly.getAsmString(), '\n'), [](StringRef line) {
+    return !line.trim().empty() && !line.ltrim().starts_with("#");
+  });
+}
+
 void lower(CallInst *call, const InlineAsm &assembly) {
   const InlineAsm::ConstraintInfoVector constraints = assembly.ParseConstraints();
   SmallVector<Value *> arguments(constraints.size());
@@ -53,7 +60,7 @@ void lower(CallInst *call, const InlineAsm &assembly) {
 void lowerEmptyAssembly(Program &program) {
   for (CallInst *call : instructionsOf<CallInst>(*program.module))
     if (const auto *assembly = dyn_cast<InlineAsm>(call->getCalledOperand());
-        assembly != nullptr && assembly->getAsmString().trim().empty())
+        assembly != nullptr && !hasInstructions(*assembly))
       lower(call, *assembly);
 }
 

@@ -39,7 +39,7 @@ int main(void) {
     double real = 0.5;
     __asm__ volatile("" : "+r"(kept), "+m"(stored), "+r"(real) : : "memory");
     __asm__ volatile("" : "=r"(copied) : "0"(kept));
-    __asm__ volatile("" : "+r,m"(stored));
+    __asm__ volatile("# a comment" : "+r,m"(stored));
     EXPECT(kept == 4 && stored == 5 && real == 0.5 && copied == 4);
   }
   VERIFY();

@@ -31,9 +31,10 @@ int main(void) {
   }
   VERIFY();
 
-#pragma omp metadirective when(                                                                    \
-        device = {                                                                                 \
-                kind(nohost)} : target teams distribute parallel for) default(target parallel for)
+  // clang-format off
+#pragma omp metadirective when(device = {kind(nohost)} : target teams distribute parallel for) \
+    default(target parallel for)
+  // clang-format on
   for (int i = 0; i < 8; i++)
     squares[i] = omp_is_initial_device() ? 0 : i * i;
   for (int i = 0; i < 8; i++)

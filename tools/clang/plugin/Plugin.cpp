@@ -11,7 +11,7 @@ constexpr std::array repairs = {
     widenTarget,
     keepLocalsOnStack,
     allowMembersOfValues,
-    alignEigenAlike,
+    steerEigen,
     // Before the next two, which read the clauses and captures that it adds.
     repairDirectives,
     markWrittenSchedules,

@@ -16,7 +16,7 @@ Repair keepLocalsOnStack(clang::CompilerInstance &compiler);
 Repair markWrittenSchedules(clang::CompilerInstance &compiler);
 Repair repairMapping(clang::CompilerInstance &compiler);
 Repair allowMembersOfValues(clang::CompilerInstance &compiler);
-Repair alignEigenAlike(clang::CompilerInstance &compiler);
+Repair steerEigen(clang::CompilerInstance &compiler);
 Repair nameLocalTypes(clang::CompilerInstance &compiler);
 Repair emitConstructors(clang::CompilerInstance &compiler);
 Repair emitConstants(clang::CompilerInstance &compiler);
