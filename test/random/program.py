@@ -68,7 +68,7 @@ def for_each(scope, input_maps):
     body = scope.shared_out("at", trips)
     body.values.append(("at", scalars.I32))
     body.in_parallel, body.counter = True, "at"
-    body.allowed -= {"critical"}
+    body.allowed -= {"critical", "task"}
     lines = braces(statements.block(body), f"forEach({scope.number(trips)}, [=](int at)") + [");"]
     outputs = [f"map({name}[0:{length}])" for name, _, length in scope.region.outputs]
     return [pragma("target data", input_maps, *outputs), *lines]

@@ -176,6 +176,7 @@ def closure(scope):
     # Neither a variable-length array nor a reduction's private copy is worth capturing.
     body.arrays, body.own_arrays, body.reductions = [], [], []
     body.in_loop_construct = False
+    body.allowed -= {"task"}  # Clang crashes on a task that uses what a lambda captured.
     by_reference = scope.chance(0.6)
     body.values.append((f"{name}_given", kind))
     lines = block(body) if by_reference else []

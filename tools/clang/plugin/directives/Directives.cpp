@@ -12,8 +12,8 @@ namespace ompspirv {
 namespace {
 
 constexpr std::array directiveRepairs = {
-    captureGlobalsInTasks, shareScalars,   widenLinearSteps,
-    repairScans,           matchArguments, compareLayouts,
+    captureGlobalsInTasks, shareScalars, widenLinearSteps, captureLinearSteps,
+    dropHarmfulClauses,    repairScans,  matchArguments,   compareLayouts,
 };
 
 class DirectiveRepairer final : public ASTConsumer, public ASTMutationListener {

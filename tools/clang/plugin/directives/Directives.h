@@ -16,6 +16,8 @@ struct Directive {
 void captureGlobalsInTasks(const Directive &directive);
 void shareScalars(const Directive &directive);
 void widenLinearSteps(const Directive &directive);
+void captureLinearSteps(const Directive &directive);
+void dropHarmfulClauses(const Directive &directive);
 void repairScans(const Directive &directive);
 void matchArguments(const Directive &directive);
 void compareLayouts(const Directive &directive);

@@ -1,0 +1,45 @@
+// Clauses that clang alone loses or cannot compile.
+// RUN: %offload-cc -fopenmp-version=51 %s -o %t
+// RUN: %run %t
+#include "Inputs/expect.h"
+
+int main(int argc, char **argv) {
+  (void)argv;
+  // The body never names the step.
+  int step = -1 - argc, position = 5;
+#pragma omp target parallel for linear(position : step) map(position)
+  for (int i = 0; i < 9; i++) {
+    EXPECT(position == 5 - 2 * i);
+    position -= 2;
+  }
+  VERIFY();
+  CHECK(position == -13);
+
+#pragma omp target
+  {
+    long offset = 0;
+#pragma omp parallel for simd linear(offset : step * 2)
+    for (int i = 0; i < 9; i++)
+      offset -= 4;
+    EXPECT(offset == -36);
+
+    int swapped = 1;
+#pragma omp atomic compare weak
+    if (swapped == argc) {
+      swapped = 7;
+    }
+    EXPECT(swapped == 7);
+
+    int bins[5] = {0, 10}, used = 2 + argc;
+#pragma omp taskloop simd reduction(+ : bins[1 : used])
+    for (int i = 0; i < 300; i++)
+      bins[1 + i % used]++;
+#pragma omp taskgroup task_reduction(+ : bins[0 : used])
+    {
+#pragma omp task in_reduction(+ : bins[0 : used])
+      bins[used - 2]++;
+    }
+    EXPECT(bins[0] == 0 && bins[1] == 111 && bins[3] == 100);
+  }
+  VERIFY();
+}

@@ -1,0 +1,48 @@
+// Clauses for which clang writes wrong code, and which a directive means the same without.
+#include "Clauses.h"
+#include "directives/Directives.h"
+
+using namespace clang;
+
+namespace ompspirv {
+namespace {
+
+/// On our devices a task runs at once, so it can reduce into the original, which it shares in any
+/// case. For an array of variable length, clang would add a call that is not valid IR.
+bool isTaskReduction(OpenMPDirectiveKind kind, const OMPClause *clause) {
+  return (isa<OMPInReductionClause>(clause) && isOpenMPTaskingDirective(kind)) ||
+         (isa<OMPReductionClause>(clause) && isOpenMPTaskLoopDirective(kind));
+}
+
+/// The group's tasks still capture the variable in which it would keep its reductions.
+Stmt *withoutReductions(const ASTContext &context, OMPTaskgroupDirective &group) {
+  const SourceLocation where = group.getBeginLoc();
+  const DeclGroupRef handle(namedVariable(group.getReductionRef()));
+  return CompoundStmt::Create(context,
+                              {new (context) DeclStmt(handle, where, where),
+                               OMPTaskgroupDirective::Create(context, where, group.getEndLoc(), {},
+                                                             group.getAssociatedStmt(), nullptr)},
+                              {}, where, group.getEndLoc());
+}
+
+} // namespace
+
+void dropHarmfulClauses(const Directive &directive) {
+  const ASTContext &context = directive.sema.Context;
+  OMPExecutableDirective &node = directive.node;
+  const bool isOurDevice = context.getTargetInfo().getTriple().isSPIRV();
+  if (isOurDevice && node.hasClausesOfKind<OMPTaskReductionClause>()) {
+    directive.place = withoutReductions(context, cast<OMPTaskgroupDirective>(node));
+    return;
+  }
+  SmallVector<OMPClause *> clauses(node.clauses());
+  // For `atomic compare weak` clang writes nothing at all. A strong comparison is a weak one too.
+  llvm::erase_if(clauses, [&](const OMPClause *clause) {
+    return isa<OMPWeakClause>(clause) ||
+           (isOurDevice && isTaskReduction(node.getDirectiveKind(), clause));
+  });
+  if (clauses.size() != node.getNumClauses())
+    setClauses(context, node, clauses);
+}
+
+} // namespace ompspirv
