@@ -3,6 +3,7 @@
 #include "directives/Directives.h"
 
 #include "Repairs.h"
+#include "directives/RegionNames.h"
 
 #include <clang/AST/ASTMutationListener.h>
 
@@ -47,17 +48,24 @@ private:
     return true;
   }
 
-  void HandleTranslationUnit(ASTContext & /*context*/) override { notes.write(); }
+  void HandleTranslationUnit(ASTContext & /*context*/) override {
+    regionNames.finish(compiler);
+    notes.write();
+  }
 
   void repair(Stmt *&place) {
     forEachChild(*place, [this](Stmt *&child) { repair(child); });
-    if (auto *node = dyn_cast<OMPExecutableDirective>(place))
+    if (auto *node = dyn_cast<OMPExecutableDirective>(place)) {
+      const Directive directive{compiler.getSema(), *node, place, notes};
       for (const auto run : directiveRepairs)
-        run({compiler.getSema(), *node, place, notes});
+        run(directive);
+      regionNames.add(directive);
+    }
   }
 
   CompilerInstance &compiler;
   HostNotes notes;
+  RegionNames regionNames;
   llvm::SetVector<FunctionDecl *> waiting;
 };
 
