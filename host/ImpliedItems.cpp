@@ -183,7 +183,7 @@ private:
         if (part.kind == Part::Kind::Array)
           objectLeads |= attachWithin(member, *layoutOf(part), unmapped, true);
         // A function that gets an array may well be sorting or copying the host's pointers.
-        else if (part.kind != Part::Kind::Plain && !(part.kind == Part::Kind::Passed && isArray))
+        else if (part.kind != Part::Kind::Plain && (part.kind != Part::Kind::Passed || !isArray))
           objectLeads |= attach(member, part, unmapped, objectLeads);
       }
       leads |= objectLeads;

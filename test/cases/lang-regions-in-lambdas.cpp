@@ -30,13 +30,13 @@ static auto makeMeasure() {
   };
 }
 
-#define SET(variable, value) _Pragma("omp target map(tofrom : results)") variable = (value)
+#define SET(index, value) _Pragma("omp target map(tofrom : results)") results[index] = (value)
 #define ON_ONE_LINE                                                                                \
-  [&] { SET(results[0], 1); }();                                                                   \
+  [&] { SET(0, 1); }();                                                                   \
   if (false) {                                                                                     \
-    SET(results[1], 2);                                                                            \
+    SET(1, 2);                                                                            \
   }                                                                                                \
-  SET(results[2], 3 + omp_is_initial_device())
+  SET(2, 3 + omp_is_initial_device())
 
 int main() {
   const auto twice = [](auto value) {

@@ -120,7 +120,7 @@ struct Table {
 
 static void deferred() {
   int table[2] = {1, 2}, seen[2] = {}, *out = seen;
-  omp_event_handle_t start{};
+  omp_event_handle_t start;
 #pragma omp target data map(from : seen)
   {
 #pragma omp task detach(start) depend(out : start)

@@ -144,7 +144,7 @@ std::optional<ListItem> blockFor(const ListItem &item) {
 void listPieces(const Builder &build, OpenMPDirectiveKind kind, ListItems &items) {
   std::vector<ListItem> blocks;
   for (ListItem &item : items.all) {
-    if (item.iterators == nullptr && !(kind == llvm::omp::OMPD_target_update && mayHaveGaps(item)))
+    if (item.iterators == nullptr && (kind != llvm::omp::OMPD_target_update || !mayHaveGaps(item)))
       continue;
     if (isOpenMPTargetExecutionDirective(kind))
       if (const std::optional<ListItem> block = blockFor(item))

@@ -1,7 +1,5 @@
 #include "mapping/Uses.h"
 
-#include <llvm/ADT/SetVector.h>
-
 using namespace clang;
 
 namespace ompspirv::mapping {
@@ -32,12 +30,12 @@ public:
   Uses run(Stmt *region) {
     ShouldVisitImplicitCode = true;
     TraverseStmt(region);
-    // Each function may add more.
-    for (size_t next = 0; next < functions.size(); ++next) {
-      if (const auto *constructor = dyn_cast<CXXConstructorDecl>(functions[next]))
+    while (!unvisited.empty()) {
+      const FunctionDecl *function = unvisited.pop_back_val();
+      if (const auto *constructor = dyn_cast<CXXConstructorDecl>(function))
         for (const CXXCtorInitializer *initialiser : constructor->inits())
           TraverseStmt(initialiser->getInit());
-      TraverseStmt(functions[next]->getBody());
+      TraverseStmt(function->getBody());
     }
     return std::move(uses);
   }
@@ -165,7 +163,8 @@ private:
     if (function.isTrivial() || function.getBuiltinID() != 0)
       return;
     if (const FunctionDecl *definition = nullptr; function.hasBody(definition)) {
-      functions.insert(definition);
+      if (called.insert(definition).second)
+        unvisited.push_back(definition);
       return;
     }
     if (const auto *method = dyn_cast<CXXMethodDecl>(&function);
@@ -196,7 +195,8 @@ private:
   }
 
   Uses uses;
-  llvm::SetVector<const FunctionDecl *> functions;
+  llvm::DenseSet<const FunctionDecl *> called;
+  SmallVector<const FunctionDecl *> unvisited;
   llvm::DenseSet<std::pair<const RecordDecl *, unsigned>> passed;
   llvm::DenseSet<const Expr *> read;
   llvm::DenseSet<const Expr *> followed;
