@@ -159,11 +159,18 @@ int64_t __tgt_mapper_num_components(void *handle) {
 void __tgt_push_mapper_component(void *handle, char *base, char *begin, int64_t size, uint64_t type,
                                  const char *name) {
   orStop([&] {
-    if (handle == ItemList::beingExpanded())
+    if (Note{size} == Note::List) {
+      const Notes notes({1, &base, &begin, &size, &type, nullptr, nullptr}, false);
+      const MapClauses &listed = notes.clauses();
+      for (uint32_t index = 1; index < listed.count; ++index)
+        __tgt_push_mapper_component(handle, listed.bases[index], listed.begins[index],
+                                    listed.sizes[index], listed.types[index], name);
+    } else if (handle == ItemList::beingExpanded()) {
       static_cast<ItemList *>(handle)->addComponent(addressOf(base), addressOf(begin), size, type,
                                                     name);
-    else
+    } else {
       OMP_SPIRV_STOCK(__tgt_push_mapper_component)(handle, base, begin, size, type, name);
+    }
   });
 }
 

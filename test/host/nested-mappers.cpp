@@ -22,9 +22,24 @@ struct Tree : Twig {
 };
 
 #ifdef ITERATOR
-// CHECK: nested-mappers.cpp:[[@LINE+1]]:{{.*}} error: clang ignores 'iterator' in a mapper
+// CHECK: nested-mappers.cpp:[[@LINE+1]]:{{.*}} error: a mapper cannot apply another mapper
 #pragma omp declare mapper(Tree tree) map(iterator(i = 0 : 2), to : tree.twigs[i])
 #endif
+
+struct Ragged {
+  int count;
+  int **rows;
+};
+#pragma omp declare mapper(Ragged r) map(r, r.rows[ : r.count])                                    \
+    map(iterator(i = 0 : r.count), tofrom : r.rows[i][ : i + 1])
+
+static void ragged() {
+  int first = 1, second[2] = {2, 3}, *rows[2] = {&first, second}, seen = 0;
+  Ragged table{2, rows};
+#pragma omp target map(to : table) map(from : seen)
+  seen = table.rows[1][1] += table.rows[0][0] + omp_is_initial_device();
+  CHECK(seen == 4 && second[1] == 3 && !omp_target_is_present(second, 0));
+}
 
 constexpr int leaves = 7;
 
@@ -41,6 +56,7 @@ static void raise(Tree &tree) {
 }
 
 int main() {
+  ragged();
   int values[leaves][2] = {}, next = 0, other = 0;
   Tree tree{};
   forEachLeaf(tree, [&](Leaf &leaf) { leaf.value = values[next++]; });

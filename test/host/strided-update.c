@@ -45,6 +45,7 @@ static void sections(int two, int three) {
   EXPECT(s, "omp target update from(present : ps->second[0:two:two])", i == 3 || i == 5);
   EXPECT(v, "omp target update from(iterator(k = 0:8:two) : v[k])", i < 8 && i % 2 == 0);
   EXPECT(v, "omp target update from(iterator(k = 9:0:-4) : p[k:2]) nowait", (i + 1) % 4 >= 2);
+  EXPECT(v, "omp target update from(iterator(int *q = p + 1:p + 6:two) : *q)", i < 6 && i % 2 == 1);
   EXPECT(v, "omp target update from(iterator(k = three:two) : v[k])", 0);
   EXPECT(m, "omp target update from(iterator(j = 0:2, k = 0:2) : table[j][k * k * 7])",
          i == 8 || i == 15 || i == 32 || i == 39);

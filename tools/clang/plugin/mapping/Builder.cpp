@@ -33,6 +33,12 @@ Expr *Builder::arithmetic(Expr *left, BinaryOperatorKind operation, Expr *right)
   return binary(integer(left), operation, integer(right), integerType());
 }
 
+Expr *Builder::distance(Expr *from, Expr *to) const {
+  if (!from->getType()->isPointerType())
+    return arithmetic(to, BO_Sub, from);
+  return binary(value(to), BO_Sub, value(from), context.getPointerDiffType());
+}
+
 Expr *Builder::sizeOf(QualType type) const {
   return integer(new (context) UnaryExprOrTypeTraitExpr(
       UETT_SizeOf, context.getTrivialTypeSourceInfo(type, location), context.getSizeType(),
@@ -71,10 +77,11 @@ Expr *Builder::bytesAt(Expr *address, int64_t size, Expr *shownAs) const {
   return shownAs != nullptr ? PseudoObjectExpr::Create(context, shownAs, bytes, 0) : bytes;
 }
 
-VarDecl *Builder::variable(QualType type) const {
+VarDecl *Builder::variable(QualType type, const IdentifierInfo *name) const {
   auto *function = CapturedDecl::Create(context, context.getTranslationUnitDecl(), 0);
   auto *variable = VarDecl::Create(context, function, location, location,
-                                   &context.Idents.get(".omp.map"), type, nullptr, SC_Auto);
+                                   name != nullptr ? name : &context.Idents.get(".omp.map"), type,
+                                   nullptr, SC_Auto);
   variable->setImplicit();
   variable->setIsUsed();
   variable->addAttr(NoDebugAttr::CreateImplicit(context));
@@ -131,8 +138,14 @@ Expr *Builder::call(StringRef name, QualType result, ArrayRef<Expr *> arguments)
   function->addAttr(NoThrowAttr::CreateImplicit(context));
   function->addAttr(NoDebugAttr::CreateImplicit(context));
   function->addAttr(VisibilityAttr::CreateImplicit(context, VisibilityAttr::Default));
-  Expr *callee = convert(use(function), context.getPointerType(type), CK_FunctionToPointerDecay);
-  return CallExpr::Create(context, callee, arguments, result, VK_PRValue, location, {});
+  return call(*function, arguments);
+}
+
+Expr *Builder::call(FunctionDecl &function, ArrayRef<Expr *> arguments) const {
+  Expr *callee = convert(use(&function), context.getPointerType(function.getType()),
+                         CK_FunctionToPointerDecay);
+  return CallExpr::Create(context, callee, arguments, function.getReturnType(), VK_PRValue,
+                          location, {});
 }
 
 } // namespace ompspirv::mapping

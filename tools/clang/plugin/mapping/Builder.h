@@ -21,6 +21,8 @@ public:
   }
   clang::Expr *arithmetic(clang::Expr *left, clang::BinaryOperatorKind operation,
                           clang::Expr *right) const;
+  /// Between two integers, or in elements between two pointers.
+  clang::Expr *distance(clang::Expr *from, clang::Expr *to) const;
   [[nodiscard]] clang::Expr *sizeOf(clang::QualType type) const;
 
   [[nodiscard]] clang::Expr *null() const;
@@ -31,7 +33,8 @@ public:
   clang::Expr *bytesAt(clang::Expr *address, int64_t size, clang::Expr *shownAs = nullptr) const;
 
   /// Without an initial value it starts as zero.
-  [[nodiscard]] clang::VarDecl *variable(clang::QualType type) const;
+  [[nodiscard]] clang::VarDecl *variable(clang::QualType type,
+                                         const clang::IdentifierInfo *name = nullptr) const;
   clang::Expr *use(clang::ValueDecl *declaration) const;
   clang::Stmt *declare(clang::Decl *variable) const;
   clang::Expr *assign(clang::VarDecl *variable, clang::Expr *newValue) const;
@@ -41,6 +44,8 @@ public:
   clang::Expr *after(llvm::ArrayRef<clang::Stmt *> statements, clang::Expr *result) const;
   /// Calls a function of the host runtime, whose parameters have the arguments' types.
   [[nodiscard]] clang::Expr *call(llvm::StringRef name, clang::QualType result,
+                                  llvm::ArrayRef<clang::Expr *> arguments) const;
+  [[nodiscard]] clang::Expr *call(clang::FunctionDecl &function,
                                   llvm::ArrayRef<clang::Expr *> arguments) const;
 
   [[nodiscard]] clang::QualType integerType() const { return context.LongLongTy; }

@@ -28,6 +28,13 @@ ListItem ListItem::ofNote(const Builder &build, Note note, Expr *base, Expr *beg
   return ofBytes(build, base, build.bytesAt(begin, static_cast<int64_t>(note), shownAs));
 }
 
+void ListItem::becomeList(const Builder &build, Note note, Expr *list) {
+  const ListItem carrier = ofNote(build, note, build.null(), list, expression());
+  components = carrier.components;
+  variable = carrier.variable;
+  iterators = nullptr;
+}
+
 bool ListItem::isMemberOf(const ListItem &whole) const {
   if (variable != whole.variable || components.size() <= whole.components.size())
     return false;

@@ -16,6 +16,7 @@ struct ListItem {
   [[nodiscard]] clang::Expr *expression() const {
     return components.front().getAssociatedExpression();
   }
+  void becomeList(const Builder &build, Note note, clang::Expr *list);
   /// As `s.a` is in `s`.
   [[nodiscard]] bool isMemberOf(const ListItem &whole) const;
   [[nodiscard]] clang::OMPClause *toClause(const clang::ASTContext &context) const;

@@ -54,7 +54,7 @@ private:
 
   /// Not positive if there are none.
   Expr *stepsBetween(Expr *begin, Expr *end, Expr *step) const {
-    Expr *distance = build.arithmetic(end, BO_Sub, begin);
+    Expr *distance = build.distance(begin, end);
     if (step == nullptr)
       return distance;
     Expr *sign = build.arithmetic(build.arithmetic(step, BO_Shr, build.integer(63)), BO_Or,
@@ -141,6 +141,10 @@ std::optional<ListItem> blockFor(const ListItem &item) {
 
 } // namespace
 
+Expr *listOf(const Builder &build, const ListItem &item, bool attaches) {
+  return Lister(build, attaches).listOf(item);
+}
+
 void listPieces(const Builder &build, OpenMPDirectiveKind kind, ListItems &items) {
   std::vector<ListItem> blocks;
   for (ListItem &item : items.all) {
@@ -149,13 +153,8 @@ void listPieces(const Builder &build, OpenMPDirectiveKind kind, ListItems &items
     if (isOpenMPTargetExecutionDirective(kind))
       if (const std::optional<ListItem> block = blockFor(item))
         blocks.push_back(*block);
-    Expr *list = Lister(build, isOpenMPTargetMapEnteringDirective(kind)).listOf(item);
-    const ListItem note = ListItem::ofNote(
-        build, kind == llvm::omp::OMPD_target_data ? Note::ListUsedTwice : Note::List, build.null(),
-        list, item.expression());
-    item.components = note.components;
-    item.variable = note.variable;
-    item.iterators = nullptr;
+    item.becomeList(build, kind == llvm::omp::OMPD_target_data ? Note::ListUsedTwice : Note::List,
+                    listOf(build, item, isOpenMPTargetMapEnteringDirective(kind)));
     items.changed = true;
   }
   llvm::append_range(items.all, blocks);

@@ -62,10 +62,8 @@ private:
     if (repaired.insert(mapper).second) {
       const Builder build(compiler.getASTContext(), mapper->getLocation());
       ListItems items(mapper->clauses());
-      for (const ListItem &item : items.all)
-        if (item.iterators != nullptr)
-          refuseIterator(item);
       mappers.apply(build, false, items);
+      listPiecesInMapper(build, compiler, *mapper, items);
       items.writeTo(*mapper, build.context);
     }
     if (mapper->getLocation().isValid() && mapper->getName() == "default")
@@ -106,15 +104,6 @@ private:
     if (kind == llvm::omp::OMPD_target_data)
       allowBranches(build, items);
     items.writeTo(directive, build.context);
-  }
-
-  void refuseIterator(const ListItem &item) const {
-    DiagnosticsEngine &diagnostics = compiler.getDiagnostics();
-    diagnostics.Report(item.written,
-                       diagnostics.getCustomDiagID(
-                           DiagnosticsEngine::Error,
-                           "clang ignores 'iterator' in a mapper; put it on the directive that "
-                           "maps the data, or give the elements' type a mapper of its own"));
   }
 
   CompilerInstance &compiler;
