@@ -197,6 +197,11 @@ void __tgt_interop_destroy(const Ident *location, int32_t thread, omp_interop_t 
 
 using namespace ompspirv;
 
+/// libomp 22 calls this at every barrier and wait, to finish what `nowait` left pending on interop
+/// objects. Nothing is left pending here.
+OMP_SPIRV_EXPORT void __tgt_target_sync(const Ident * /*location*/, int /*thread*/, void * /*task*/,
+                                        void * /*event*/) {}
+
 OMP_SPIRV_EXPORT int omp_get_num_interop_properties(omp_interop_t /*object*/) { return 0; }
 
 OMP_SPIRV_EXPORT omp_intptr_t omp_get_interop_int(omp_interop_t object, omp_interop_property_t id,

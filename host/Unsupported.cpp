@@ -37,7 +37,6 @@ OMP_SPIRV_REFUSE(__tgt_target_data_update_nowait, olderClang)
 OMP_SPIRV_REFUSE(__tgt_interop_get, newerClang)
 OMP_SPIRV_REFUSE(__tgt_interop_release, newerClang)
 OMP_SPIRV_REFUSE(__tgt_interop_use60, newerClang)
-OMP_SPIRV_REFUSE(__tgt_target_sync, newerClang)
 OMP_SPIRV_REFUSE(ompx_interop_add_completion_callback, callback)
 
 OMP_SPIRV_REFUSE(__tgt_activate_record_replay, replay)
