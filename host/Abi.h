@@ -17,6 +17,7 @@ struct Ident {
 };
 
 struct OffloadEntry {
+  static constexpr uint16_t supportedVersion = 1;
   static constexpr uint16_t openMPKind = 1;
   static constexpr uint32_t indirectFlag = 0x8;
   static constexpr uint32_t requiresFlag = 0x10;
@@ -67,6 +68,10 @@ inline constexpr uint64_t attach = 0x4000;
 inline constexpr uint64_t strided = uint64_t{1} << 44;
 inline constexpr unsigned memberOfShift = 48;
 inline constexpr uint64_t memberOf = uint64_t{0xffff} << memberOfShift;
+/// Every bit that clang 22 sets.
+inline constexpr uint64_t known = to | from | always | remove | pointerAndObject | kernelParameter |
+                                  returnParameter | isPrivate | literal | implicit | close |
+                                  present | hold | attach | strided | memberOf;
 } // namespace maptype
 
 using Mapper = void (*)(void *handle, char *base, char *begin, int64_t size, uint64_t type,
@@ -100,6 +105,8 @@ struct MapClauses {
 struct KernelArguments {
   static constexpr uint32_t supportedVersion = 3;
   static constexpr uint64_t nowaitFlag = 1;
+  /// The other two say what to do if `dyn_groupprivate` asks for too much.
+  static constexpr uint64_t knownFlags = nowaitFlag | 0xc;
 
   uint32_t version;
   uint32_t count;

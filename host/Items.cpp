@@ -25,6 +25,12 @@ std::span<const StridedDimension> stridedDimensions(const Item &item) {
       return {records, last + 1};
 }
 
+void requireKnown(uint64_t type) {
+  if (const uint64_t unknown = type & ~maptype::known)
+    throw Error("a list item has the map bits ", hexadecimal(unknown),
+                ", which clang 22 never sets; build the program with clang 22");
+}
+
 } // namespace
 
 ItemList::ItemList(const MapClauses &clauses, std::pmr::memory_resource *memory) : items(memory) {
@@ -48,6 +54,7 @@ void ItemList::addClause(const MapClauses &clauses, uint32_t index) {
             .name = clauses.names != nullptr ? clauses.names[index] : nullptr};
   if (item.type == Notes::blank)
     return;
+  requireKnown(item.type);
   // Only a program that was compiled without the clang plugin has these.
   if (item.has(maptype::strided)) {
     addStrided(clauses, item);
@@ -122,6 +129,7 @@ void ItemList::addRange(const Item &item, Mapper mapper) {
 
 void ItemList::addComponent(Address base, Address begin, uint64_t size, uint64_t type,
                             const char *name) {
+  requireKnown(type);
   // OpenMP applies the outer clause's modifiers to the mapper's clauses; clang leaves that undone.
   type |= expanding->type & (maptype::always | maptype::remove | maptype::close | maptype::hold);
   if (begin - expanding->begin < expanding->size)

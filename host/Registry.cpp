@@ -1,10 +1,17 @@
 #include "host/Registry.h"
 
+#include "common/Error.h"
+
 #include <algorithm>
 
 namespace ompspirv {
 
 void Registry::add(Module module) {
+  for (const OffloadEntry &entry : module.entries())
+    if (!module.image.empty() &&
+        (entry.reserved != 0 || entry.version != OffloadEntry::supportedVersion))
+      throw Error("a list of regions and variables is not in clang 22's form; compile all files of "
+                  "the program and its libraries with clang 22");
   for (const OffloadEntry &entry : module.entries())
     if (entry.kind == OffloadEntry::openMPKind && (entry.flags & OffloadEntry::requiresFlag) != 0 &&
         (entry.data & OffloadEntry::requiresUnifiedSharedMemory) != 0)

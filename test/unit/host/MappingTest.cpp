@@ -233,6 +233,7 @@ TEST_F(Mappings, ErrorsNameTheItem) {
   EXPECT_DEATH(update({named}), R"(target update: 'a\[0:10\]'.* is not mapped)");
   EXPECT_DEATH(enter({{&a, &a, 2 * fake::memoryBytes, 0}}), "cannot map .*: out of device memory");
   EXPECT_DEATH(enter({{&a, &a, static_cast<size_t>(-4), 0}}), "has a negative length");
+  EXPECT_DEATH(enter({whole(a, to | 0x8000)}), "map bits 0x8000, which clang 22 never sets");
   EXPECT_DEATH(enter({named}, 7), "there is no device 7");
 }
 
