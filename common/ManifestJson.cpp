@@ -59,6 +59,7 @@ void forEachKey(Is<Symbol> auto &symbol, const auto &visit) {
   visit("name", symbol.name);
   visit("offset", symbol.offset);
   visit("size", symbol.size);
+  visit("isMovable", symbol.isMovable, Presence::Optional);
 }
 
 void forEachKey(Is<Globals> auto &globals, const auto &visit) {

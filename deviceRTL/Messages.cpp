@@ -2,6 +2,7 @@
 // passes variadic arguments as a pointer to 8-byte slots, which is also what a va_list is.
 #include "omp-spirv/Messages.h"
 #include "Atomic.h"
+#include "PrintedLength.h"
 
 using namespace ompspirv;
 
@@ -62,8 +63,7 @@ struct RecordWriter {
 
 MessageBuffer &buffer() { return *fieldPointer<MessageBuffer>(LaunchField::Messages); }
 
-/// Gives 0, since the length of the text is not known before the host formats it; or -1 if the
-/// record was dropped.
+/// Gives 0, or -1 if the record was dropped.
 [[gnu::noinline]] int32_t print(MessageKind kind, const char *format, const uint64_t *arguments) {
   const uint64_t bytes = writeRecord(nullptr, UINT64_MAX, kind, format, arguments);
   const uint64_t offset = atomic::add(&buffer().requestedBytes, bytes);
@@ -109,14 +109,35 @@ extern "C" {
 extern const Stream *const stdout = &standardOutput;
 extern const Stream *const stderr = &standardError;
 
-int32_t vfprintf(const Stream *stream, const char *format, const uint64_t *arguments) {
+int32_t __omp_spirv_uncounted_fprintf(const Stream *stream, const char *format,
+                                      const uint64_t *arguments) {
   return print(stream->kind, format, arguments);
+}
+int32_t __omp_spirv_uncounted_printf(const char *format, const uint64_t *arguments) {
+  return print(MessageKind::Stdout, format, arguments);
+}
+
+/// The bits of the double that equals the float with these bits.
+uint64_t __omp_spirv_widen_bits(uint32_t bits) {
+  const uint64_t sign = uint64_t{bits >> 31} << 63;
+  const uint32_t magnitude = bits & 0x7fffffff;
+  if (magnitude == 0)
+    return sign;
+  // A subnormal float becomes a normal double.
+  const uint32_t shift = max(__builtin_clz(magnitude) - 8, 0);
+  const uint64_t addedBias = magnitude >> 23 == 0xff ? 0x7ff - 0xff : 1023 - 127 - shift;
+  return sign | ((uint64_t{magnitude} << (29 + shift)) + (addedBias << 52));
+}
+
+int32_t vfprintf(const Stream *stream, const char *format, const uint64_t *arguments) {
+  const int32_t length = printedLength(format, arguments);
+  return print(stream->kind, format, arguments) < 0 ? -1 : length;
 }
 int32_t fprintf(const Stream *stream, const char *format, const uint64_t *arguments) {
   return vfprintf(stream, format, arguments);
 }
 int32_t vprintf(const char *format, const uint64_t *arguments) {
-  return print(MessageKind::Stdout, format, arguments);
+  return vfprintf(stdout, format, arguments);
 }
 int32_t printf(const char *format, const uint64_t *arguments) { return vprintf(format, arguments); }
 int32_t __printf_chk(int32_t, const char *format, const uint64_t *arguments) {

@@ -117,7 +117,11 @@ int32_t omp_get_partition_num_places() { return 0; }
 void omp_get_partition_place_nums(int32_t *) {}
 
 double omp_get_wtime() {
-  return static_cast<double>(*fieldPointer<volatile uint64_t>(LaunchField::Clock)) * 1e-9;
+  const auto &clock = *fieldPointer<volatile ClockWords>(LaunchField::Clock);
+  // See linker/spirv/ReadClock.cpp.
+  const uint64_t counted =
+      clock.launched + __builtin_readcyclecounter() * clock.cyclePicoseconds / 1000;
+  return static_cast<double>(max<uint64_t>(clock.now, counted)) * 1e-9;
 }
 double omp_get_wtick() { return 1e-4; }
 

@@ -30,6 +30,7 @@ constexpr auto programPasses = std::to_array<Pass<Program>>({
     {"find-reduction-results", findReductionResults},
     {"lower-tasks", lowerTasks},
     {"lower-parallel", lowerParallel},
+    {"simplify-prints", simplifyPrints},
     {"lower-variadics", lowerVariadics},
     {"lower-constructors", lowerConstructors},
     {"fold-long-double", foldLongDouble},
@@ -70,6 +71,7 @@ constexpr auto kernelPasses = std::to_array<Pass<Unit>>({
 
 /// No optimiser runs between these: it would bring back what they remove.
 constexpr auto spirvPasses = std::to_array<Pass<Unit>>({
+    {"read-clock", readClock},
     {"expand-wide-operations", expandWideOperations},
     {"expand-atomics", expandAtomics},
     {"expand-intrinsics", expandIntrinsics},
@@ -106,7 +108,14 @@ void report(const Unit &unit) {
                    unit.vectorisation.empty() ? "" : "; ", unit.vectorisation, '\n');
 }
 
-Variant emitVariant(Unit &unit, bool isFallback, const LinkOptions &options, ImageWriter &image) {
+/// The extensions that would serve a kernel. It gets a variant for each choice among them.
+struct Wishes {
+  bool floatAtomics;
+  bool clock;
+};
+
+Variant emitVariant(Unit &unit, Wishes wishes, const LinkOptions &options, ImageWriter &image) {
+  const bool isFallback = unit.hasNativeFloatAtomics != wishes.floatAtomics;
   runAll(spirvPasses, unit, nameOf(unit.variant.shape), options);
   const std::string spirv = emitSpirv(*unit.module);
   Variant variant = unit.variant;
@@ -114,13 +123,17 @@ Variant emitVariant(Unit &unit, bool isFallback, const LinkOptions &options, Ima
   if (!options.dumpFolder.empty())
     writeFile(concat(options.dumpFolder, '/',
                      StringRef(unit.source.description.name).take_front(200).str(), '.',
-                     nameOf(variant.shape).str(), isFallback ? ".fallback" : "", ".spv"),
+                     nameOf(variant.shape).str(), unit.hasClock ? ".clock" : "",
+                     isFallback ? ".fallback" : "", ".spv"),
               spirv);
   validateSpirv(spirv);
   for (const std::string &architecture : options.architectures) {
     const bool isNvidia = architecture.starts_with("sm_");
     // Every NVIDIA card adds floats atomically, and no Intel compiler is sure to.
     if (!unit.isGpu() || (isNvidia ? isFallback : unit.hasNativeFloatAtomics))
+      continue;
+    // Only Intel's GPUs need the clock.
+    if (unit.hasClock != (wishes.clock && !isNvidia))
       continue;
     if (isNvidia) {
       const std::string ptx = translateToPtx(spirv, architecture);
@@ -157,15 +170,22 @@ std::vector<Variant> compileKernel(const Program &program, const KernelSource &s
   if (options.reports)
     report(unit);
 
+  const Wishes wishes{unit.isGpu() && addsFloatsAtomically(unit),
+                      unit.isGpu() && countsCycles(unit)};
   std::vector<Variant> variants;
-  if (unit.isGpu() && addsFloatsAtomically(unit)) {
-    std::unique_ptr<Module> portable = CloneModule(*unit.module);
-    unit.hasNativeFloatAtomics = true;
-    variants.push_back(emitVariant(unit, false, options, image));
-    unit.hasNativeFloatAtomics = false;
-    unit.adopt(std::move(portable));
-  }
-  variants.push_back(emitVariant(unit, !variants.empty(), options, image));
+  for (const bool hasClock : {true, false})
+    for (const bool hasFloatAtomics : {true, false}) {
+      if ((hasClock && !wishes.clock) || (hasFloatAtomics && !wishes.floatAtomics))
+        continue;
+      // Emitting uses the module up.
+      std::unique_ptr<Module> spare =
+          hasClock || hasFloatAtomics ? CloneModule(*unit.module) : nullptr;
+      unit.hasClock = hasClock;
+      unit.hasNativeFloatAtomics = hasFloatAtomics;
+      variants.push_back(emitVariant(unit, wishes, options, image));
+      if (spare)
+        unit.adopt(std::move(spare));
+    }
   return variants;
 }
 

@@ -90,6 +90,8 @@ struct Symbol {
   std::string name;
   uint64_t offset = 0;
   uint64_t size = 0;
+  /// Kernels find it only through relocated words, so another library's copy can take its place.
+  bool isMovable = false;
 };
 
 /// All device globals share one buffer. It starts as `initial`, followed by zeros up to `size`.

@@ -47,7 +47,7 @@ enum class LaunchField : uint32_t {
   HeapBytes = 7,    ///< At most `maxHeapBytes`.
   Messages = 8,     ///< A `MessageBuffer` (Messages.h), read and reset after the kernel.
   MessageBytes = 9, ///< Its size, header included.
-  Clock = 10,       ///< A uint64_t of nanoseconds that the host advances while the kernel runs.
+  Clock = 10,       ///< The address of a `ClockWords`.
   ReductionCounters = 11, ///< `reductionCounterBytes` of zeros, which a kernel that ends restores.
   ReductionRecords = 12,  ///< Scratch: groups x the variant's `reductionRecordBytes`.
   TeamAreas = 13,         ///< Scratch: groups x `TeamAreaBytes`.
@@ -67,6 +67,16 @@ enum class LaunchField : uint32_t {
   DefaultThreads = 26, ///< OMP_TEAMS_THREAD_LIMIT, or 0.
 };
 inline constexpr uint32_t launchFieldCount = 27;
+
+/// A variant that imports this function is for Intel's GPUs alone. Their recent compilers define it
+/// as OpReadClockKHR, an instruction that the older ones refuse.
+inline constexpr const char *intelCycleCounter = "_Z23intel_get_cycle_counterv";
+
+struct ClockWords {
+  uint64_t now;              ///< Nanoseconds, which the host advances while the kernel runs.
+  uint64_t launched;         ///< What `now` was at some moment before the kernel started.
+  uint64_t cyclePicoseconds; ///< At the device's highest speed.
+};
 
 inline constexpr uint64_t heapHeaderBytes = 4096;
 inline constexpr uint64_t maxHeapBytes = uint64_t{64} << 30;

@@ -41,7 +41,14 @@ struct Conversion {
   char letter = 0; ///< 0 if the format ends inside the conversion.
 
   [[nodiscard]] constexpr bool takesArgument() const { return letter != '%' && letter != 0; }
+  [[nodiscard]] constexpr bool isUnsupported() const {
+    return letter == '$' || letter == 'S' || (letter == 's' && *length == 'l');
+  }
 };
+
+inline constexpr const char *unsupportedConversions =
+    "printf on the device takes no wide string (%ls) and no numbered argument (%1$d); pass "
+    "ordinary strings, and the arguments in the format's order";
 
 constexpr Conversion nextConversion(const char *text) {
   Conversion found;

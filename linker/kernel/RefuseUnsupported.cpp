@@ -1,5 +1,6 @@
 // Fails the link for what a kernel still needs after optimisation and no device can give it.
 #include "kernel/Unit.h"
+#include "omp-spirv/Messages.h"
 #include "support/Builtins.h"
 
 #include <llvm/IR/InlineAsm.h>
@@ -12,6 +13,8 @@ std::string describeUndefined(StringRef symbol) {
     return "detached tasks are not supported on the device";
   if (symbol.starts_with("ompx_shfl") || symbol == "ompx_ballot_sync")
     return concat(symbol.str(), " needs warps, which the device runtime does not have");
+  if (symbol == unsupportedPrint)
+    return unsupportedConversions;
   return concat("undefined device symbol ", readableName(symbol));
 }
 

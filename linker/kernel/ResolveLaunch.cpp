@@ -9,6 +9,17 @@
 namespace ompspirv {
 namespace {
 
+Value *emitAddress(IRBuilderBase &builder, const Program &program, StringRef name) {
+  const auto cell = program.globalOffsets.find((name + addressCellSuffix).str());
+  const bool hasCell = cell != program.globalOffsets.end();
+  Value *place = builder.CreateInBoundsPtrAdd(
+      emitFieldPointer(builder, LaunchField::Globals),
+      builder.getInt64(hasCell ? cell->second : program.globalOffsets.at(name)));
+  if (!hasCell)
+    return place;
+  return builder.CreateIntToPtr(builder.CreateLoad(builder.getInt64Ty(), place), place->getType());
+}
+
 void resolveGlobals(Unit &unit) {
   SmallVector<Constant *> variables;
   for (GlobalVariable &variable : unit.module->globals()) {
@@ -24,10 +35,8 @@ void resolveGlobals(Unit &unit) {
       Value *&address = addresses[function];
       if (address == nullptr) {
         IRBuilder<> builder(&*function->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-        Value *offset = builder.getInt64(unit.program.globalOffsets.at(variable->getName()));
         address = builder.CreateAddrSpaceCast(
-            builder.CreateInBoundsPtrAdd(emitFieldPointer(builder, LaunchField::Globals), offset),
-            variable->getType());
+            emitAddress(builder, unit.program, variable->getName()), variable->getType());
       }
       use.set(address);
     }

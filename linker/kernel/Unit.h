@@ -30,6 +30,7 @@ struct Unit {
   Function *entry;
   Variant variant;
   bool hasNativeFloatAtomics = false;
+  bool hasClock = false;
   /// It is one flat loop, of which each thread gets many iterations or ones that loop again.
   bool threadsRunLong = false;
 

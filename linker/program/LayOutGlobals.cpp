@@ -83,9 +83,24 @@ private:
   const DataLayout &layout;
 };
 
+/// The host's loader makes one variable of those that several libraries define. To let the plugin
+/// do the same, kernels read such a variable's address from a cell. A constant is the same in all.
+bool isMovable(const Program &program, GlobalVariable &variable) {
+  return program.exported.contains(&variable) && !variable.isConstant();
+}
+
+void addAddressCells(Program &program) {
+  for (GlobalVariable *variable : program.exported)
+    if (isMovable(program, *variable))
+      program.module->insertGlobalVariable(
+          new GlobalVariable(variable->getType(), true, GlobalValue::InternalLinkage, variable,
+                             variable->getName() + addressCellSuffix));
+}
+
 } // namespace
 
 void layOutGlobals(Program &program) {
+  addAddressCells(program);
   const DataLayout &layout = program.module->getDataLayout();
   SmallVector<GlobalVariable *> variables;
   // Zeros come last, where the image need not store them.
@@ -104,10 +119,12 @@ void layOutGlobals(Program &program) {
     const uint64_t size = layout.getTypeAllocSize(variable->getValueType());
     variable->setAlignment(alignment);
     program.globalOffsets[variable->getName()] = offset;
-    globals.size = alignTo(offset + std::max<uint64_t>(size, 1), 4);
+    // With a gap, so that a pointer to one variable's end is not one to the next.
+    globals.size = alignTo(offset + size + 1, 4);
     globals.alignment = std::max(globals.alignment, alignment.value());
     if (program.exported.contains(variable))
-      globals.symbols.push_back({variable->getName().str(), offset, size});
+      globals.symbols.push_back(
+          {variable->getName().str(), offset, size, isMovable(program, *variable)});
   }
   InitialImage image(program);
   for (GlobalVariable *variable : variables)

@@ -29,6 +29,12 @@ struct Program {
   StringMap<uint64_t> globalOffsets;
 };
 
+/// A variable that the plugin may move has its address in the global with its name and this suffix.
+inline constexpr StringLiteral addressCellSuffix = ".address";
+
+/// Stands for a printf whose format the device cannot follow.
+inline constexpr StringLiteral unsupportedPrint = "omp-spirv-unsupported-print";
+
 /// What clang writes as a kernel's bound when it has no clause.
 inline constexpr uint32_t defaultThreadBound = 256;
 
@@ -46,6 +52,7 @@ void lowerReductions(Program &program);
 void findReductionResults(Program &program);
 void lowerTasks(Program &program);
 void lowerParallel(Program &program);
+void simplifyPrints(Program &program);
 void lowerVariadics(Program &program);
 void lowerConstructors(Program &program);
 void foldLongDouble(Program &program);

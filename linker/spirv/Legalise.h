@@ -6,6 +6,7 @@
 
 namespace ompspirv {
 
+void readClock(Unit &unit);
 void expandWideOperations(Unit &unit);
 void expandAtomics(Unit &unit);
 void expandIntrinsics(Unit &unit);
@@ -17,6 +18,8 @@ void tidyForDrivers(Unit &unit);
 
 /// Whether the kernel has atomics that SPV_EXT_shader_atomic_float_add would speed up.
 bool addsFloatsAtomically(Unit &unit);
+/// Whether it asks for the time, and so would read the clock of an Intel GPU.
+bool countsCycles(Unit &unit);
 
 /// An integer that SPIR-V lacks, or a floating-point type that can only be carried about.
 bool isOddType(const Type *type);

@@ -6,7 +6,7 @@
 // RUN: grep 'copy engine' %t.log
 // RUN: %run env OMP_SPIRV_MOCK_WITHOUT=float-atomics,copy-engine %t \
 // RUN:   | FileCheck %s --check-prefixes=CHECK,ALL
-// RUN: not --crash %run env OMP_SPIRV_MOCK_WITHOUT=fp64 %t 2>&1 \
+// RUN: not --crash %run env OMP_SPIRV_MOCK_WITHOUT=fp64 %t print 2>&1 \
 // RUN:   | FileCheck %s --check-prefixes=CHECK,FP64
 // RUN: not --crash %run env OMP_SPIRV_MOCK_WITHOUT=int64-atomics %t 2>&1 \
 // RUN:   | FileCheck %s --check-prefixes=CHECK,ATOMICS
@@ -16,7 +16,7 @@ enum { COUNT = 100000 };
 
 static float terms[COUNT];
 
-int main(void) {
+int main(int argc, [[maybe_unused]] char **argv) {
   setvbuf(stdout, NULL, _IONBF, 0);
   terms[0] = terms[COUNT - 1] = 1.5F;
   float sum = 0;
@@ -27,6 +27,11 @@ int main(void) {
   }
   // CHECK: sum 3
   printf("sum %g\n", sum);
+
+  // A float is printed without fp64.
+  // FP64: device 3.0
+#pragma omp target if (argc > 1)
+  printf("device %.1f\n", sum);
 
   double third = 1;
   // FP64: cannot build kernel {{.*}}main at line [[#@LINE+1]]) for Mock GPU: it needs Float64 (fp64
