@@ -58,9 +58,10 @@ inline constexpr Setting stackSize{
     "Each device thread's stack for recursion and variable-length arrays."};
 inline constexpr Setting printfSize{"LIBOMPTARGET_SPIRV_PRINTF_SIZE", "BYTES", "8M",
                                     "How much one kernel can print."};
-inline constexpr Setting poolThreshold{"LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD", "BYTES",
-                                       "the device's choice",
-                                       "The largest pooled allocation; 0 turns pooling off."};
+inline constexpr Setting poolThreshold{
+    "LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD", "BYTES", "32M",
+    "The largest allocation that is kept for reuse; 0 turns pooling off. An Intel GPU's shared "
+    "memory is never pooled."};
 inline constexpr Setting teams{"OMP_NUM_TEAMS", "NUMBER", "from the loop and the device",
                                "The number of teams where no clause gives one."};
 inline constexpr Setting teamsThreadLimit{"OMP_TEAMS_THREAD_LIMIT", "NUMBER", "the device's limit",

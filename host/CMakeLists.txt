@@ -34,6 +34,12 @@ set_target_properties(omptarget-spirv PROPERTIES
   BUILD_WITH_INSTALL_RPATH ON
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
+add_library(omp-spirv-loader-hooks MODULE hooks/LoaderHooks.cpp)
+target_include_directories(omp-spirv-loader-hooks PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_options(omp-spirv-loader-hooks PRIVATE LINKER:--as-needed)
+add_dependencies(omptarget-spirv omp-spirv-loader-hooks)
+install(TARGETS omp-spirv-loader-hooks LIBRARY DESTINATION ${OMP_SPIRV_LIB_DIR})
+
 # Clang links with -lomptarget.
 set(link ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libomptarget.so)
 add_custom_command(TARGET omptarget-spirv POST_BUILD BYPRODUCTS ${link}

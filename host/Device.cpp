@@ -1,6 +1,8 @@
 #include "host/Device.h"
 
 #include "host/ExitWatch.h"
+#include "host/HostVariables.h"
+#include "host/Loader.h"
 #include "host/Ompt.h"
 #include "host/Profile.h"
 #include "host/Report.h"
@@ -30,14 +32,16 @@ Device::Device(const Plugin &plugin, int32_t index, int32_t number)
 void Device::loadModules(const Registry &registry, int32_t deviceCount) {
   if (newestLoadedId.load(std::memory_order_acquire) == registry.newestId())
     return;
-  const std::scoped_lock lock(imagesMutex);
-  const uint64_t newest = registry.newestId();
-  if (newestLoadedId == 0)
-    ompt::deviceInitialized(number, info.name);
-  for (const Module &module : registry.modules())
-    if (module.id > newestLoadedId && module.id <= newest && !module.image.empty())
-      load(module, deviceCount);
-  newestLoadedId.store(newest, std::memory_order_release);
+  loader::withLock([&] {
+    const std::scoped_lock lock(imagesMutex);
+    const uint64_t newest = registry.newestId();
+    if (newestLoadedId == 0)
+      ompt::deviceInitialized(number, info.name);
+    for (const Module &module : inLookupOrder(registry.modules()))
+      if (module.id > newestLoadedId && module.id <= newest && !module.image.empty())
+        load(module, deviceCount);
+    newestLoadedId.store(newest, std::memory_order_release);
+  });
 }
 
 void Device::load(const Module &module, int32_t deviceCount) {
@@ -51,16 +55,20 @@ void Device::load(const Module &module, int32_t deviceCount) {
   watchForExit(module.descriptor);
   const profile::HostSpan span("load image");
   tgt_rtl_image *handle = nullptr;
-  plugin.check(plugin.load_binary(index, module.image.data(), module.image.size(), number,
-                                  deviceCount, &handle));
+  const HostVariables variables(module);
+  plugin.check(plugin.load_shared_binary(index, module.image.data(), module.image.size(), number,
+                                         deviceCount, &variables.forPlugin, &handle));
   LoadedImage &image = images.emplace_back();
   image.module = module;
   image.handle = handle;
   ompt::imageLoaded(number, module.image, module.id);
   mapGlobals(image);
+  addKernels(image);
+}
 
+void Device::addKernels(LoadedImage &image) {
   const std::scoped_lock lock(kernelsMutex);
-  for (const OffloadEntry &entry : module.entries())
+  for (const OffloadEntry &entry : image.module.entries())
     // An inline function's region has one address in all the modules that contain it.
     if (isOpenMPSymbol(entry) && entry.size == 0)
       kernels.try_emplace(entry.address, Kernel{entry.name, &image});
@@ -98,19 +106,41 @@ void Device::mapGlobals(LoadedImage &image) {
 
     const std::scoped_lock lock(table.mutex);
     // An inline or weak variable has an entry in each file that uses it.
-    if (table.find(host, size) != nullptr)
+    const Mapping *earlier = table.find(host, size);
+    if (earlier == nullptr || (earlier->kind == Mapping::Kind::Global && earlier->begin == host))
+      image.globals.emplace(host, device);
+    if (earlier != nullptr)
       continue;
     Mapping &mapping = table.insert(host, host, size);
     mapping.kind = Mapping::Kind::Global;
     mapping.device = device;
     mapping.name = entry.name;
-    image.globals.push_back(host);
   }
   stream.wait();
 }
 
+void Device::unmapGlobals(const LoadedImage &image) {
+  std::unique_lock lock(table.mutex);
+  for (const auto &[host, device] : image.globals) {
+    Mapping &mapping = *table.find(host, 1);
+    const auto heir = std::ranges::find_if(images, [&](const LoadedImage &other) {
+      return &other != &image && other.globals.contains(host);
+    });
+    if (heir != images.end() && heir->globals.at(host) == mapping.device)
+      continue;
+    table.settled.wait(lock, [&] { return mapping.users == 0; });
+    if (heir != images.end())
+      mapping.device = heir->globals.at(host);
+    else
+      table.erase(mapping);
+  }
+  dl_find_object object{};
+  if (_dl_find_object(const_cast<BinaryDescriptor *>(image.module.descriptor), &object) == 0)
+    table.forgetNames(addressOf(object.dlfo_map_start), addressOf(object.dlfo_map_end));
+}
+
 void Device::unloadModule(const Module &module, std::chrono::steady_clock::time_point deadline) {
-  const std::scoped_lock imagesLock(imagesMutex);
+  std::unique_lock imagesLock(imagesMutex);
   const auto image = std::ranges::find_if(
       images, [&](const LoadedImage &loaded) { return loaded.module.id == module.id; });
   if (image == images.end())
@@ -119,26 +149,24 @@ void Device::unloadModule(const Module &module, std::chrono::steady_clock::time_
     const std::scoped_lock lock(kernelsMutex);
     std::erase_if(kernels, [&](const auto &pair) { return pair.second.image == &*image; });
   }
+  imagesLock.unlock();
   while (image->runningKernels != 0) {
     if (std::chrono::steady_clock::now() > deadline)
       return;
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
-  {
-    std::unique_lock lock(table.mutex);
-    for (const Address host : image->globals) {
-      Mapping &mapping = *table.find(host, 1);
-      table.settled.wait(lock, [&] { return mapping.users == 0; });
-      table.erase(mapping);
-    }
-    dl_find_object object{};
-    if (_dl_find_object(const_cast<BinaryDescriptor *>(module.descriptor), &object) == 0)
-      table.forgetNames(addressOf(object.dlfo_map_start), addressOf(object.dlfo_map_end));
-  }
-  tgt_rtl_image *handle = image->handle;
-  images.erase(image);
-  ompt::imageUnloaded(number, module.id);
-  plugin.check(plugin.unload_binary(handle));
+  loader::withLock([&] {
+    const std::scoped_lock lock(imagesMutex);
+    unmapGlobals(*image);
+    tgt_rtl_image *handle = image->handle;
+    images.erase(image);
+    // One of the others may have the same region, from an inline function.
+    if (!isExiting())
+      for (LoadedImage &other : images)
+        addKernels(other);
+    ompt::imageUnloaded(number, module.id);
+    plugin.check(plugin.unload_binary(handle));
+  });
 }
 
 Device::Kernel Device::beginKernel(const void *region) {
@@ -151,6 +179,15 @@ Device::Kernel Device::beginKernel(const void *region) {
     plugin.check(plugin.get_function(kernel.image->handle, kernel.name, &kernel.handle));
   ++kernel.image->runningKernels;
   return kernel;
+}
+
+void Device::buildKernel(const void *region, const Kernel &kernel) {
+  const profile::HostSpan span("build kernel");
+  loader::withLock([&] { plugin.check(plugin.build_kernel(kernel.handle)); });
+  const std::scoped_lock lock(kernelsMutex);
+  if (const auto found = kernels.find(region);
+      found != kernels.end() && found->second.handle == kernel.handle)
+    found->second.isBuilt = true;
 }
 
 Device::Storage Device::allocate(uint64_t size, tgt_rtl_memory kind, Placement placement,

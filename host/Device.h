@@ -18,7 +18,9 @@ public:
   struct LoadedImage {
     Module module;
     tgt_rtl_image *handle = nullptr;
-    std::vector<Address> globals; ///< The mappings that it added.
+    /// The device address of each of its mapped variables, by host address. Other images may
+    /// list the same.
+    std::unordered_map<Address, Address> globals;
     std::atomic<uint32_t> runningKernels = 0;
   };
 
@@ -26,6 +28,7 @@ public:
     const char *name = nullptr;
     LoadedImage *image = nullptr;
     tgt_rtl_kernel *handle = nullptr;
+    bool isBuilt = false;
   };
 
   /// Storage is to start `offset` bytes past a multiple of `alignment`.
@@ -50,6 +53,9 @@ public:
   /// Counts the kernel in its image's `runningKernels`, which the caller must undo. Gives one
   /// without an image if no loaded module has this region.
   Kernel beginKernel(const void *region);
+  /// Call it before mapping the region's data, since it may wait for the dynamic loader, whose
+  /// present user may in turn be waiting for those mappings.
+  void buildKernel(const void *region, const Kernel &kernel);
 
   /// `host` is for tools.
   Storage allocate(uint64_t size, tgt_rtl_memory kind, Placement placement = {blockAlignment, 0},
@@ -70,7 +76,9 @@ public:
 
 private:
   void load(const Module &module, int32_t deviceCount);
+  void addKernels(LoadedImage &image);
   void mapGlobals(LoadedImage &image);
+  void unmapGlobals(const LoadedImage &image);
 
   std::mutex imagesMutex;
   std::list<LoadedImage> images;

@@ -54,6 +54,9 @@ bool runData(const DataDirective &directive, bool nowait, const Ident *location,
 /// False if the process is too near its end. Sets `name` as soon as it is known.
 bool runKernel(Device &device, const Ident *location, const void *region,
                const KernelArguments &arguments, const MapClauses &clauses, const char *&name) {
+  if (const uint64_t unknown = arguments.flags & ~KernelArguments::knownFlags)
+    throw Error("it has the flags ", hexadecimal(unknown),
+                ", which clang 22 never sets; build the program with clang 22");
   const Runtime &runtime = Runtime::get();
   if (runtime.isTooLate())
     return false;
@@ -67,6 +70,8 @@ bool runKernel(Device &device, const Ident *location, const void *region,
     throw Error("it has no SPIR-V image to run on device ", device.number,
                 "; compile and link its file with -fopenmp-targets=spirv64");
   name = kernel.name;
+  if (!kernel.isBuilt)
+    device.buildKernel(region, kernel);
 
   const ompt::Region event(ompt::Directive::Target, arguments.nowait(), device.number);
   if (wants(Info::Arguments))
@@ -79,14 +84,12 @@ bool runKernel(Device &device, const Ident *location, const void *region,
 
 } // namespace
 
-// The drivers start here, before the program's own constructors, so that their exit handlers run
-// after every static destructor that might offload.
 void __tgt_register_lib(const BinaryDescriptor *descriptor) {
-  orStop([&] { Runtime::get().registerModule(descriptor); });
+  orStop([&] { Runtime::withoutDevices().registerModule(descriptor); });
 }
 
 void __tgt_unregister_lib(const BinaryDescriptor *descriptor) {
-  orStop([&] { Runtime::get().unregisterModule(descriptor); });
+  orStop([&] { Runtime::withoutDevices().unregisterModule(descriptor); });
 }
 
 int32_t __tgt_target_kernel(const Ident *location, int64_t device, int32_t teams, int32_t threads,

@@ -2,9 +2,11 @@
 
 #include "common/Imports.h"
 
-#include <atomic>
+#include <algorithm>
 #include <cstdlib>
-#include <dlfcn.h>
+#include <cxxabi.h>
+#include <mutex>
+#include <optional>
 #include <unistd.h>
 #include <utility>
 #include <vector>
@@ -15,43 +17,73 @@ namespace {
 struct Handler {
   void (*run)(void *);
   void *argument;
-  Handler *earlier;
+  void *library;
 };
 
-std::atomic<Handler *> latestHandler;
+std::mutex handlersMutex;
 pid_t owner;
+size_t programLibraries;
+
+/// Never destroyed, since it is read at exit.
+std::vector<Handler> &handlers() {
+  static auto &list = *new std::vector<Handler>;
+  return list;
+}
 
 /// Takes the place of `__cxa_atexit`.
-int keepHandler(void (*run)(void *), void *argument, void * /*library*/) {
-  auto *handler = new Handler{run, argument, latestHandler};
-  while (!latestHandler.compare_exchange_weak(handler->earlier, handler)) {
-  }
+int keepHandler(void (*run)(void *), void *argument, void *library) {
+  const std::scoped_lock lock(handlersMutex);
+  handlers().push_back({run, argument, library});
   return 0;
 }
 
-void runHandlers() {
+std::optional<Handler> takeLatest(const void *library) {
+  const std::scoped_lock lock(handlersMutex);
+  const auto found = std::find_if(handlers().rbegin(), handlers().rend(), [&](const Handler &each) {
+    return library == nullptr || each.library == library;
+  });
+  if (found == handlers().rend())
+    return std::nullopt;
+  const Handler handler = *found;
+  handlers().erase(std::next(found).base());
+  return handler;
+}
+
+/// Null stands for all libraries.
+void runHandlers(const void *library) {
   // A child of fork has none of the threads that they may wait for.
-  if (getpid() != owner)
-    return;
-  while (Handler *handler = latestHandler.exchange(nullptr))
-    while (handler != nullptr) {
+  if (getpid() == owner)
+    while (const std::optional<Handler> handler = takeLatest(library))
       handler->run(handler->argument);
-      delete std::exchange(handler, handler->earlier);
-    }
+}
+
+/// Takes the place of `__cxa_finalize`, which a library calls when it is closed.
+void finalizeLibrary(void *library) {
+  runHandlers(library);
+  abi::__cxa_finalize(library);
 }
 
 } // namespace
 
-size_t countLoadedLibraries() { return loadedLibraries().size(); }
+void reserveTurnForDriverExit() {
+  (void)std::atexit([] { runHandlers(nullptr); });
+}
 
-void backdateExitHandlers(size_t count) {
+void markProgramLibraries() {
   owner = getpid();
-  (void)std::atexit(runHandlers);
+  programLibraries = loadedLibraries().size();
+}
+
+void collectDriverExitHandlers() {
   const std::vector<dl_phdr_info> libraries = loadedLibraries();
-  for (size_t index = count; index < libraries.size(); ++index)
-    // The handle is kept, since dlclose would no longer run the library's handlers.
-    if (dlopen(libraries[index].dlpi_name, RTLD_LAZY | RTLD_NOLOAD) != nullptr)
-      redirectImport(libraries[index], "__cxa_atexit", reinterpret_cast<void *>(keepHandler));
+  // While the loader starts a driver and each library that it needs, this list stays the same.
+  static unsigned long long loadsSeen = 0;
+  if (std::exchange(loadsSeen, libraries.front().dlpi_adds) == libraries.front().dlpi_adds)
+    return;
+  for (size_t index = programLibraries; index < libraries.size(); ++index)
+    redirectImports(libraries[index],
+                    {{"__cxa_atexit", keepHandler}, {"__cxa_finalize", finalizeLibrary}},
+                    "Offloading from a static destructor or an atexit handler may crash");
 }
 
 } // namespace ompspirv

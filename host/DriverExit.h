@@ -5,14 +5,14 @@
 // the program that launches a new kernel. PoCL and Intel's CPU runtime both crash then.
 #pragma once
 
-#include <cstddef>
-
 namespace ompspirv {
 
-size_t countLoadedLibraries();
+/// The drivers' exit handlers will run as if they had been registered now.
+void reserveTurnForDriverExit();
 
-/// Whatever exit handlers the libraries past the first `count` register from now on will run as if
-/// they had been registered now.
-void backdateExitHandlers(size_t count);
+/// Call this before loading the drivers. The libraries that are loaded from now on count as theirs.
+void markProgramLibraries();
+/// Takes over the exit handlers that those libraries register from now on.
+void collectDriverExitHandlers();
 
 } // namespace ompspirv

@@ -1,5 +1,7 @@
 #include "host/Plugin.h"
 
+#include "host/Loader.h"
+
 #include <array>
 #include <climits>
 #include <dlfcn.h>
@@ -18,13 +20,24 @@ std::string ownFolder() {
   return folder.data();
 }
 
+void *openOwnLibrary(const std::string &path, const char *what, int scope) {
+  void *library = dlopen(path.c_str(), RTLD_NOW | scope);
+  if (library == nullptr)
+    throw Error("cannot load ", what, ": ", dlerror(), "; reinstall omp-spirv");
+  return library;
+}
+
 } // namespace
+
+const LoaderHooks *loadLoaderHooks() {
+  return static_cast<const LoaderHooks *>(
+      dlsym(openOwnLibrary(ownFolder() + "/libomp-spirv-loader-hooks.so", "the hooks", RTLD_GLOBAL),
+            "ompSpirvLoaderHooks"));
+}
 
 Plugin loadPlugin() {
   const std::string path = ownFolder() + "/libomptarget.rtl.spirv.so";
-  void *library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr)
-    throw Error("cannot load the plugin: ", dlerror(), "; reinstall omp-spirv");
+  void *library = openOwnLibrary(path, "the plugin", RTLD_LOCAL);
   Plugin plugin{};
   bool complete = true;
 #define OMP_SPIRV_RESOLVE(name)                                                                    \

@@ -3,6 +3,7 @@
 #include "common/Settings.h"
 #include "host/DriverExit.h"
 #include "host/Libomp.h"
+#include "host/Loader.h"
 #include "host/Ompt.h"
 #include "host/Profile.h"
 #include "host/Report.h"
@@ -34,6 +35,12 @@ void becomeVisibleToLibomp() {
   (void)dlerror(); // Or the program's next call would find ours.
 }
 
+[[noreturn]] void refuseForkedChild() {
+  throw Error("a child of fork cannot offload once its parent has used or counted the devices, "
+              "because the drivers' threads and state stay in the parent; fork earlier, call exec, "
+              "or start the process with posix_spawn");
+}
+
 } // namespace
 
 Target::Target(Device &device) : device(&device) {
@@ -49,6 +56,12 @@ Target::~Target() {
 }
 
 Runtime &Runtime::get() {
+  Runtime &runtime = withoutDevices();
+  runtime.start();
+  return runtime;
+}
+
+Runtime &Runtime::withoutDevices() {
   static auto *const runtime = new Runtime;
   return *runtime;
 }
@@ -65,14 +78,39 @@ Runtime::Runtime() {
     return;
 
   becomeVisibleToLibomp();
-  const size_t programLibraries = countLoadedLibraries();
+  // Drivers do not survive fork, so a program that may call it starts them at their first use.
+  startsLate = loader::inspectProgram();
   plugin = loadPlugin();
   profile::start();
   if (profile::active)
     plugin.enable_profiling();
+  if (startsLate)
+    reserveTurnForDriverExit();
+}
+
+void Runtime::start() {
+  if (started.load(std::memory_order_acquire) || disabled)
+    return;
+  if (inForkedChild)
+    refuseForkedChild();
+  loader::withLock([&] { std::call_once(starting, &Runtime::findDevices, this); });
+  started.store(true, std::memory_order_release);
+}
+
+void Runtime::findDevices() {
+  pthread_atfork(nullptr, nullptr, [] { inForkedChild = true; });
+  (void)stock::deviceCountIfFirst(); // Its first call needs the loader.
+  markProgramLibraries();
+  if (startsLate)
+    loader::callBeforeEachLibraryStarts(collectDriverExitHandlers);
   int32_t count = 0;
-  plugin.check(plugin.init_plugin(&count));
-  backdateExitHandlers(programLibraries);
+  const int32_t status = plugin.init_plugin(&count);
+  if (startsLate)
+    loader::callBeforeEachLibraryStarts(nullptr);
+  else
+    reserveTurnForDriverExit();
+  collectDriverExitHandlers();
+  plugin.check(status);
   for (int32_t index = 0; index < count; ++index)
     devices.emplace_back(plugin, index, index);
   if (count == 0) {
@@ -81,12 +119,15 @@ Runtime::Runtime() {
     if (whyNoDevices.empty())
       whyNoDevices = "no driver is installed";
   }
-  pthread_atfork(nullptr, nullptr, [] { inForkedChild = true; });
 }
 
 void Runtime::registerModule(const BinaryDescriptor *descriptor) {
   if (disabled || inForkedChild)
     return;
+  // Before the program's own constructors, so that no region's time includes it.
+  if (!startsLate)
+    start();
+  loader::startLibomp();
   Module module{descriptor};
   for (const DeviceImage &image : std::span(descriptor->images, descriptor->imageCount)) {
     const std::span bytes(image.begin, image.end);
@@ -108,6 +149,8 @@ void Runtime::unregisterModule(const BinaryDescriptor *descriptor) {
     return;
   if (module.hasOtherImages)
     stock::unregisterModule(descriptor);
+  if (!started.load(std::memory_order_acquire))
+    return;
   if (!isExiting()) {
     for (Device &device : devices)
       device.unloadModule(module, std::chrono::steady_clock::time_point::max());
@@ -172,8 +215,7 @@ Target Runtime::forRoutine(int64_t number) {
     throw Error("there is no device ", number, ": the devices are numbered from 0 to ", count - 1,
                 ", and the host is ", count);
   if (inForkedChild)
-    throw Error("a child of fork cannot offload, because the drivers' threads and state stay in "
-                "the parent; call exec, or start the process with posix_spawn");
+    refuseForkedChild();
   if (stock::deviceCountIfFirst() != 0 && !devices.empty())
     number %= ownDeviceCount();
   if (number >= ownDeviceCount())

@@ -30,9 +30,11 @@ public:
 /// The process's devices and modules. It is never destroyed, since static destructors offload too.
 class Runtime {
 public:
-  /// The first call reads the settings and finds the devices. It never calls libomp, whose
-  /// start-up asks for the device count.
+  /// The first call finds the devices. It never calls libomp, whose start-up may ask for their
+  /// number.
   static Runtime &get();
+  /// The same object, for modules that come and go, which need no device.
+  static Runtime &withoutDevices();
 
   void registerModule(const BinaryDescriptor *descriptor);
   void unregisterModule(const BinaryDescriptor *descriptor);
@@ -62,6 +64,8 @@ public:
 
 private:
   Runtime();
+  void start();
+  void findDevices();
   void explainMissingDevices();
 
   Plugin plugin{};
@@ -72,6 +76,9 @@ private:
   bool hidesStock = false;
   std::string whyNoDevices;
 
+  bool startsLate = false;
+  std::once_flag starting;
+  std::atomic<bool> started = false;
   std::once_flag toolConnected;
   std::once_flag explained;
   std::atomic<bool> ended = false;

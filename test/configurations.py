@@ -61,6 +61,14 @@ class ConfiguredShTest(lit.formats.ShTest):
         self.absent_drivers = absent_drivers
         self.aot = aot
 
+    def execute(self, test, lit_config):
+        result = super().execute(test, lit_config)
+        # Many of Intel's GPUs have no doubles, and rightly refuse a kernel that uses them.
+        on_real_card = "intel-gpu" in test.config.available_features
+        if on_real_card and result.code == lit.Test.FAIL and "it needs Float64" in result.output:
+            return lit.Test.Result(lit.Test.UNSUPPORTED, "the device has no fp64")
+        return result
+
     def getTestsForPath(self, suite, path, lit_config, local_config):
         for test in super().getTestsForPath(suite, path, lit_config, local_config):
             text = Path(test.getSourcePath()).read_text(errors="replace")

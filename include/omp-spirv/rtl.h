@@ -15,7 +15,7 @@ extern "C" {
 
 #define TGT_RTL_API __attribute__((visibility("default")))
 
-enum { TGT_RTL_VERSION = 2 };
+enum { TGT_RTL_VERSION = 3 };
 
 typedef struct tgt_rtl_image tgt_rtl_image;   /* An image loaded on one device. */
 typedef struct tgt_rtl_kernel tgt_rtl_kernel; /* Lives as long as its image. */
@@ -51,6 +51,13 @@ typedef struct {
   uint32_t granted_teams;
   uint32_t granted_threads;
 } tgt_rtl_launch;
+
+/* Tells which of an image's variables are one variable on the host, across libraries. Those with
+ * the same name and the same identity, other than 0, get one copy on a device. */
+typedef struct {
+  uint64_t (*identify)(const void *context, const char *name);
+  const void *context;
+} tgt_rtl_host_variables;
 
 /* The driver's own objects, for `interop`. Null where the API has no such thing. */
 typedef struct {
@@ -88,6 +95,11 @@ TGT_RTL_API int32_t __tgt_rtl_get_module_needs(const void *spirv, uint64_t size,
 TGT_RTL_API int32_t __tgt_rtl_load_binary(int32_t device, const void *start, uint64_t size,
                                           int32_t device_number, int32_t device_count,
                                           tgt_rtl_image **image);
+/* The same, for an image that may have variables in common with others. */
+TGT_RTL_API int32_t __tgt_rtl_load_shared_binary(int32_t device, const void *start, uint64_t size,
+                                                 int32_t device_number, int32_t device_count,
+                                                 const tgt_rtl_host_variables *variables,
+                                                 tgt_rtl_image **image);
 /* Runs its destructors and frees it. */
 TGT_RTL_API int32_t __tgt_rtl_unload_binary(tgt_rtl_image *image);
 TGT_RTL_API int32_t __tgt_rtl_get_global(tgt_rtl_image *image, const char *name, void **address,
@@ -95,6 +107,8 @@ TGT_RTL_API int32_t __tgt_rtl_get_global(tgt_rtl_image *image, const char *name,
 /* Cheap: a kernel is built at its first launch. */
 TGT_RTL_API int32_t __tgt_rtl_get_function(tgt_rtl_image *image, const char *name,
                                            tgt_rtl_kernel **kernel);
+/* Does that build now. */
+TGT_RTL_API int32_t __tgt_rtl_build_kernel(tgt_rtl_kernel *kernel);
 /* A bit for each argument whose data the kernel touches so seldom that a few bytes of it are better
  * given in TGT_RTL_MEMORY_HOST than copied. */
 TGT_RTL_API uint64_t __tgt_rtl_get_host_arguments(tgt_rtl_kernel *kernel);

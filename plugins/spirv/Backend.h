@@ -55,8 +55,12 @@ struct DeviceInfo {
   uint32_t computeUnits = 1;
   uint32_t maxThreads = 1;
   uint32_t pciVendor = 0;
+  /// How fast `intelCycleCounter` counts at most; 0 if kernels are not to read it.
+  uint32_t clockMegahertz = 0;
   bool isGpu = false;
   bool reachesHostMemory = false;
+  /// When the host touches shared memory, the driver takes the whole allocation from the device.
+  bool migratesWholeAllocations = false;
   /// If false, `Context::load` starts neither a compiler nor a thread.
   bool loadMayCompile = true;
   TransferMode transferMode = TransferMode::Driver;

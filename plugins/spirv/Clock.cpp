@@ -13,14 +13,16 @@ uint64_t monotonicNanoseconds() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-Clock::Clock(uint64_t *word) : word(word) {
+Clock::Clock(ClockWords *words, uint32_t megahertz) : words(words) {
+  *words = {.cyclePicoseconds = megahertz == 0 ? 0 : 1000000 / megahertz};
   startServiceThread([this] { run(); });
 }
 
 void Clock::acquire() {
   const std::scoped_lock lock(mutex);
   advance();
-  ++users;
+  if (users++ == 0)
+    words->launched = words->now;
   wanted.notify_one();
 }
 
@@ -41,7 +43,7 @@ void Clock::run() {
 }
 
 void Clock::advance() {
-  std::atomic_ref(*word).store(monotonicNanoseconds(), std::memory_order_relaxed);
+  std::atomic_ref(words->now).store(monotonicNanoseconds(), std::memory_order_relaxed);
 }
 
 } // namespace ompspirv

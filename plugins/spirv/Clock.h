@@ -1,5 +1,7 @@
 #pragma once
 
+#include "omp-spirv/Launch.h"
+
 #include <condition_variable>
 #include <cstdint>
 #include <mutex>
@@ -13,10 +15,10 @@ uint64_t monotonicNanoseconds();
 /// time is in flight, a host thread keeps a word of host-visible memory up to date.
 class Clock {
 public:
-  /// The clock must never be destroyed, and the word never freed.
-  explicit Clock(uint64_t *word);
+  /// The clock must never be destroyed, and the words never freed.
+  Clock(ClockWords *words, uint32_t megahertz);
 
-  [[nodiscard]] const uint64_t *address() const { return word; }
+  [[nodiscard]] const ClockWords *address() const { return words; }
   /// Keeps the clock running until `release`.
   void acquire();
   void release();
@@ -25,7 +27,7 @@ private:
   [[noreturn]] void run();
   void advance();
 
-  uint64_t *word;
+  ClockWords *words;
   std::mutex mutex;
   std::condition_variable wanted;
   unsigned users = 0;

@@ -44,9 +44,11 @@ Device::Device(const FoundDevice &found, const Options &options)
 Device::~Device() = default;
 
 MemoryPool Device::makePool(MemoryKind kind) {
+  // The host's use of one block would then lose what a running kernel writes to its neighbour.
+  const bool mustStandAlone = kind == MemoryKind::Shared && info.migratesWholeAllocations;
   return {{[this, kind](uint64_t size) { return context->allocate(size, kind); },
            [this, kind](void *address) { context->free(address, kind); }},
-          options.poolThreshold.value_or(MemoryPool::maxIdleBytes)};
+          mustStandAlone ? 0 : options.poolThreshold.value_or(MemoryPool::maxIdleBytes)};
 }
 
 void *Device::allocate(uint64_t size, MemoryKind kind, std::string_view purpose) {
@@ -164,7 +166,8 @@ Clock &Device::clock() {
   const std::scoped_lock lock(serviceMutex);
   if (!runningClock)
     runningClock = std::make_unique<Clock>(
-        static_cast<uint64_t *>(allocate(sizeof(uint64_t), MemoryKind::Host, "omp_get_wtime")));
+        static_cast<ClockWords *>(allocate(sizeof(ClockWords), MemoryKind::Host, "omp_get_wtime")),
+        info.clockMegahertz);
   return *runningClock;
 }
 

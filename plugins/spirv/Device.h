@@ -6,6 +6,7 @@
 #include "KernelCache.h"
 #include "MemoryPool.h"
 #include "Options.h"
+#include "SharedVariables.h"
 
 #include <array>
 #include <map>
@@ -54,6 +55,7 @@ public:
   const std::unique_ptr<Context> context;
   const KernelCache cache;
   BulkTransfer bulkTransfer;
+  SharedVariables sharedVariables;
 
 private:
   struct LockedRange {

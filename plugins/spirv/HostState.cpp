@@ -22,9 +22,6 @@ std::recursive_mutex sectionMutex;
 } // namespace
 
 DriverSection::DriverSection() : lock(sectionMutex), affinity(currentAffinity()) {
-  for (int number = 1; number < standardSignals; ++number)
-    sigaction(number, nullptr, &handlers[number]);
-  sigaltstack(nullptr, &signalStack);
   sched_setaffinity(0, sizeof processAffinity, &processAffinity);
 
   pthread_getattr_default_np(&threadDefaults);
@@ -39,13 +36,6 @@ DriverSection::~DriverSection() {
   pthread_setattr_default_np(&threadDefaults);
   pthread_attr_destroy(&threadDefaults);
   sched_setaffinity(0, sizeof affinity, &affinity);
-  sigaltstack(&signalStack, nullptr);
-  for (int number = 1; number < standardSignals; ++number) {
-    struct sigaction now{};
-    sigaction(number, nullptr, &now);
-    if (now.sa_handler != handlers[number].sa_handler)
-      sigaction(number, &handlers[number], nullptr);
-  }
 }
 
 unsigned processCores() { return std::max(1, CPU_COUNT(&processAffinity)); }

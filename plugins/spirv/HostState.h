@@ -1,12 +1,12 @@
 // Drivers run inside the user's process. These guards keep each from disturbing the other.
 #pragma once
 
+#include "DriverSignals.h"
+
 #include <fenv.h>
 #include <pthread.h>
 #include <sched.h>
-#include <signal.h>
 
-#include <array>
 #include <functional>
 #include <mutex>
 
@@ -30,8 +30,7 @@ private:
 
 /// Held while a driver starts or compiles, by one thread at a time. Threads that the driver creates
 /// get a large stack whatever `ulimit -s` says, and all of the process's cores even if OpenMP has
-/// bound this thread to one. The signal handlers and signal stack that its LLVM installs are taken
-/// out again.
+/// bound this thread to one.
 class DriverSection {
 public:
   DriverSection();
@@ -40,12 +39,9 @@ public:
   DriverSection &operator=(const DriverSection &) = delete;
 
 private:
-  static constexpr int standardSignals = 32;
-
   std::unique_lock<std::recursive_mutex> lock;
   DefaultFloatingPoint floatingPoint;
-  std::array<struct sigaction, standardSignals> handlers{};
-  stack_t signalStack{};
+  DriverSignals signals;
   cpu_set_t affinity{};
   pthread_attr_t threadDefaults{};
 };

@@ -7,18 +7,42 @@
 
 namespace ompspirv {
 
-LoadedImage::LoadedImage(Device &device, Image image, int32_t deviceNumber, int32_t deviceCount)
+LoadedImage::LoadedImage(Device &device, Image image, int32_t deviceNumber, int32_t deviceCount,
+                         const tgt_rtl_host_variables *hostVariables)
     : device(device), contents(std::move(image)), deviceNumber(deviceNumber),
       deviceCount(deviceCount) {
   for (const Symbol &symbol : contents.manifest().globals.symbols)
     symbols.emplace(symbol.name, &symbol);
   for (const Kernel &kernel : contents.manifest().kernels)
     kernels.emplace(kernel.name, KernelSlot{&kernel});
-  createGlobals();
+  createGlobals(hostVariables);
   runIfPresent(constructorKernel);
 }
 
-void LoadedImage::createGlobals() {
+void LoadedImage::shareVariables(const tgt_rtl_host_variables &hostVariables) {
+  for (const Symbol &symbol : contents.manifest().globals.symbols) {
+    const uint64_t identity = hostVariables.identify(hostVariables.context, symbol.name.c_str());
+    if (identity == 0)
+      continue;
+    char *own = globals + symbol.offset;
+    auto copy = device.sharedVariables.join(identity, symbol, {own, globalsBlock});
+    if (copy->address != own && !symbol.isMovable)
+      continue;
+    if (copy->address != own)
+      borrowed[symbol.offset] = {copy->address, symbol.size};
+    copiesInUse.push_back(std::move(copy));
+  }
+}
+
+char *LoadedImage::locate(uint64_t offset) const {
+  if (const auto next = borrowed.upper_bound(offset); next != borrowed.begin())
+    // A pointer to a variable's end belongs to it too; the linker leaves a gap there.
+    if (const auto &[start, bytes] = *std::prev(next); offset - start <= bytes.size())
+      return bytes.data() + (offset - start);
+  return static_cast<char *>(pointerTo(globalsAddress() + offset));
+}
+
+void LoadedImage::createGlobals(const tgt_rtl_host_variables *hostVariables) {
   const Globals &layout = contents.manifest().globals;
   if (layout.size == 0)
     return;
@@ -28,6 +52,8 @@ void LoadedImage::createGlobals() {
   globalsBlock = device.allocateBlock(saturatingSum(layout.size, layout.alignment - 1),
                                       MemoryKind::Device, "the program's global variables");
   globals = globalsBlock.get() + -addressOf(globalsBlock.get()) % layout.alignment;
+  if (hostVariables != nullptr)
+    shareVariables(*hostVariables);
 
   std::vector<char> relocated;
   if (!layout.relocations.empty()) {
@@ -37,7 +63,7 @@ void LoadedImage::createGlobals() {
   for (const uint64_t offset : layout.relocations) {
     uint64_t word = 0;
     std::memcpy(&word, &relocated[offset], sizeof word);
-    word += globalsAddress();
+    word = addressOf(locate(word));
     std::memcpy(&relocated[offset], &word, sizeof word);
   }
   const QueueLease queue(device);
@@ -65,7 +91,7 @@ std::span<char> LoadedImage::global(std::string_view name) const {
     throw Error("the SPIR-V image has no variable ", name,
                 ". Either `#if` or a metadirective hides the region from the device, or the "
                 "program must be compiled and linked again");
-  return {globals + found->second->offset, found->second->size};
+  return {locate(found->second->offset), found->second->size};
 }
 
 LoadedKernel &LoadedImage::kernel(std::string_view name) {

@@ -15,12 +15,12 @@ class LoadedKernel {
 public:
   LoadedKernel(LoadedImage &image, const Kernel &kernel);
 
+  void ensureBuilt();
   void launch(Queue &queue, tgt_rtl_launch &request);
   /// See `__tgt_rtl_get_host_arguments`.
   [[nodiscard]] uint64_t hostArguments() const;
 
 private:
-  void ensureBuilt();
   void enqueue(Queue &queue, const tgt_rtl_launch &request, const Geometry &geometry);
 
   LoadedImage &image;

@@ -86,7 +86,7 @@ std::string formatConversion(const Conversion &conversion, Items &items) {
                          : format(start + 'c', static_cast<int>(bits));
   if (letter == 'p')
     return format(start + 'p', pointerTo(bits));
-  // The kernel has ended, so %n has nowhere to store its count.
+  // The device has stored the count for %n.
   return letter == 'n' ? "" : asWritten;
 }
 

@@ -1,5 +1,6 @@
 #include "SharedLibrary.h"
 
+#include "DriverSignals.h"
 #include "common/Error.h"
 
 #include <dlfcn.h>
@@ -14,6 +15,7 @@ SharedLibrary::SharedLibrary(std::string path, int extraFlags)
       handle(dlopen(this->path.c_str(), RTLD_LAZY | RTLD_LOCAL | extraFlags)) {
   if (handle == nullptr)
     throw Error(dlerror());
+  DriverSignals::noteNewLibraries();
 }
 
 void *SharedLibrary::symbol(const char *name) const {

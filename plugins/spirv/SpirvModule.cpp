@@ -94,6 +94,10 @@ ModuleSummary summarizeModule(std::span<const char> spirv) {
       summary.needs.push_back(capabilityName(operands[0]));
     } else if (opcode == spv::OpExtension && !operands.empty()) {
       summary.needs.emplace_back(literalString(operands));
+    } else if (opcode == spv::OpDecorate && operands.size() > 2) {
+      if (operands[1] == spv::DecorationLinkageAttributes &&
+          literalString(operands.subspan(2)) == intelCycleCounter)
+        summary.needs.emplace_back(intelCycleCounter);
     } else if (opcode == spv::OpEntryPoint && operands.size() > 2) {
       if (operands[0] == spv::ExecutionModelKernel &&
           literalString(operands.subspan(2)) == kernelEntryPoint)
@@ -133,6 +137,13 @@ std::set<std::string, std::less<>> baseFeatures() {
   return {"Addresses", "Linkage",       "Kernel",
           "Vector16",  "Float16Buffer", "Int64",
           "Int16",     "Int8",          "SPV_KHR_no_integer_wrap_decoration"};
+}
+
+void addIntelGpuTraits(DeviceInfo &info, uint32_t megahertz) {
+  info.migratesWholeAllocations = true;
+  info.clockMegahertz = megahertz;
+  if (megahertz != 0)
+    info.spirv.features.insert(intelCycleCounter);
 }
 
 void addFloatAtomicFeatures(SpirvSupport &support, unsigned bits, uint64_t flags) {

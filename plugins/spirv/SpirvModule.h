@@ -12,7 +12,7 @@ namespace ompspirv {
 
 struct ModuleSummary {
   uint32_t version = 0;
-  std::vector<std::string> needs; ///< Capabilities and extensions, by name.
+  std::vector<std::string> needs; ///< Capabilities, extensions and imports, by name.
   /// Of `kernelEntryPoint`; nothing if the module has no such kernel.
   std::optional<uint32_t> parameterCount;
 };
@@ -28,6 +28,9 @@ std::string unmetNeeds(const ModuleSummary &module, const SpirvSupport &device);
 
 /// What every device that the plugin accepts has.
 std::set<std::string, std::less<>> baseFeatures();
+
+/// What holds for an Intel GPU through either API. The speed is its highest, or 0 if unknown.
+void addIntelGpuTraits(DeviceInfo &info, uint32_t megahertz);
 
 /// Adds what `cl_ext_float_atomics` or `ZE_extension_float_atomics` reports for floats of this
 /// width. Both number their flags alike.

@@ -128,10 +128,18 @@ int32_t __tgt_rtl_get_module_needs(const void *spirv, uint64_t size, const char 
 
 int32_t __tgt_rtl_load_binary(int32_t device, const void *start, uint64_t size,
                               int32_t device_number, int32_t device_count, tgt_rtl_image **image) {
+  return __tgt_rtl_load_shared_binary(device, start, size, device_number, device_count, nullptr,
+                                      image);
+}
+
+int32_t __tgt_rtl_load_shared_binary(int32_t device, const void *start, uint64_t size,
+                                     int32_t device_number, int32_t device_count,
+                                     const tgt_rtl_host_variables *variables,
+                                     tgt_rtl_image **image) {
   return attempt([&] {
     Image contents(bytesAt(start, size));
-    *image = reinterpret_cast<tgt_rtl_image *>(
-        new LoadedImage(deviceAt(device), std::move(contents), device_number, device_count));
+    *image = reinterpret_cast<tgt_rtl_image *>(new LoadedImage(
+        deviceAt(device), std::move(contents), device_number, device_count, variables));
   });
 }
 
@@ -155,6 +163,10 @@ int32_t __tgt_rtl_get_function(tgt_rtl_image *image, const char *name, tgt_rtl_k
   return attempt([&] {
     *kernel = reinterpret_cast<tgt_rtl_kernel *>(&unwrap<LoadedImage>(image).kernel(name));
   });
+}
+
+int32_t __tgt_rtl_build_kernel(tgt_rtl_kernel *kernel) {
+  return attempt([&] { unwrap<LoadedKernel>(kernel).ensureBuilt(); });
 }
 
 uint64_t __tgt_rtl_get_host_arguments(tgt_rtl_kernel *kernel) {

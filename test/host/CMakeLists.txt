@@ -21,6 +21,8 @@ foreach(sanitizer thread address)
   target_link_options(host-${sanitizer} PRIVATE
     LINKER:--version-script=${PROJECT_SOURCE_DIR}/host/exports.map)
   set_target_properties(host-${sanitizer} PROPERTIES OUTPUT_NAME omptarget-spirv SOVERSION 1)
+  add_custom_command(TARGET host-${sanitizer} POST_BUILD COMMAND ${CMAKE_COMMAND} -E copy
+    $<TARGET_FILE:omp-spirv-loader-hooks> ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 
   add_library(plugin-${sanitizer} SHARED ${plugin_sources})
   target_include_directories(plugin-${sanitizer} PRIVATE

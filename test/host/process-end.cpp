@@ -2,6 +2,10 @@
 // RUN: %offload-cxx %s -o %t
 // RUN: %run env LIBOMPTARGET_SPIRV_CACHE_SIZE=0 POCL_KERNEL_CACHE=0 %t late | grep -x 'destructor 11'
 // RUN: %run %t busy 2>&1 | count 0
+// A program that may fork starts the drivers at their first use, and any other before `main`.
+// RUN: %offload-cxx -Dfork=getpid %s -o %t.no-fork
+// RUN: %run env LIBOMPTARGET_SPIRV_CACHE_SIZE=0 POCL_KERNEL_CACHE=0 %t.no-fork late | grep -x 'destructor 11'
+// RUN: %run %t early-fork | grep -cx 'destructor 11' | grep -x 3
 // RUN: %run %t fork 2>&1 | FileCheck %s
 // CHECK: a child of fork cannot offload
 // CHECK: parent 2
@@ -72,8 +76,15 @@ static int runChild(bool offloads) {
 
 int main(int, char **argv) {
   const std::string_view mode = argv[1];
+  late.armed = mode == "late" || mode == "early-fork";
+  if (mode == "early-fork") {
+    CHECK(runChild(true) == 0);
+    int threads = 0;
+#pragma omp parallel num_threads(2) reduction(+ : threads)
+    threads++;
+    CHECK(threads == 2 && runChild(true) == 0);
+  }
   addOne(total);
-  late.armed = mode == "late";
   if (mode == "busy")
     exitWithWorkInFlight();
   if (mode == "fork") {

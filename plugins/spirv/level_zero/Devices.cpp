@@ -123,8 +123,10 @@ private:
       features.insert({"GroupNonUniform", "GroupNonUniformVote", "GroupNonUniformBallot",
                        "GroupNonUniformArithmetic", "GroupNonUniformShuffle",
                        "GroupNonUniformShuffleRelative"});
-    if (info.pciVendor == intelPciVendor)
+    if (info.pciVendor == intelPciVendor) {
       features.insert({"SubgroupShuffleINTEL", "SPV_INTEL_subgroups"});
+      addIntelGpuTraits(info, target.properties.coreClockRate);
+    }
     if ((module.flags & ZE_DEVICE_MODULE_FLAG_FP16) != 0)
       features.insert("Float16");
     if ((module.flags & ZE_DEVICE_MODULE_FLAG_FP64) != 0)
@@ -136,7 +138,9 @@ private:
 
     // Without it, an index past 4 GB wraps silently. Any pointer may lead to such an array.
     target.buildOptions = "-ze-opt-greater-than-4GB-buffer-required";
-    if ((module.fp32flags & ZE_DEVICE_FP_FLAG_ROUNDED_DIVIDE_SQRT) != 0)
+    // Intel's compiler obeys this for every GPU, though the driver promises it only with fp64.
+    if (info.pciVendor == intelPciVendor ||
+        (module.fp32flags & ZE_DEVICE_FP_FLAG_ROUNDED_DIVIDE_SQRT) != 0)
       target.buildOptions += " -ze-fp32-correctly-rounded-divide-sqrt";
   }
 

@@ -63,6 +63,8 @@ public:
     target.isIntelGpu = info.isGpu && info.pciVendor == intelPciVendor;
     readMemoryApi();
     readFeatures(version < "OpenCL 3.0");
+    if (target.isIntelGpu)
+      addIntelGpuTraits(info, value<cl_uint>(CL_DEVICE_MAX_CLOCK_FREQUENCY));
     readIdentity(position);
     chooseBuildOptions();
     info.compilerIdentity =
@@ -163,8 +165,9 @@ private:
   void chooseBuildOptions() {
     // Intel's CPU runtime would use OpenCL 1.2's atomics, which take no generic pointer.
     target.buildOptions = "-cl-std=CL3.0";
-    if ((value<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) &
-         CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0)
+    // Intel's compiler obeys this for every GPU, though the driver promises it only with fp64.
+    if (target.isIntelGpu || (value<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) &
+                              CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0)
       target.buildOptions += " -cl-fp32-correctly-rounded-divide-sqrt";
     // Without it, an index past 4 GB wraps silently. Any pointer may lead to such an array.
     if (target.isIntelGpu)

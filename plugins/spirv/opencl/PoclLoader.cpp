@@ -40,14 +40,15 @@ int keepOpen(void * /*library*/) { return 0; }
 } // namespace
 
 void rememberPoclLoads(const void *functionOfPocl) {
-  Dl_info pocl{};
-  dladdr(functionOfPocl, &pocl);
+  constexpr const char *consequence =
+      "Offloading may hang while the program opens or closes a library";
   for (const dl_phdr_info &library : loadedLibraries())
-    if (reinterpret_cast<void *>(library.dlpi_addr) == pocl.dli_fbase) {
-      redirectImport(library, "dlopen", reinterpret_cast<void *>(openFile));
-      redirectImport(library, "dlsym", reinterpret_cast<void *>(findSymbol));
-      redirectImport(library, "dlclose", reinterpret_cast<void *>(keepOpen));
-    }
+    if (holds(library, functionOfPocl) &&
+        redirectImports(library,
+                        {{"dlopen", openFile}, {"dlsym", findSymbol}, {"dlclose", keepOpen}},
+                        consequence) != 0)
+      return;
+  warnNotRedirected("PoCL", "no call of dlopen was found in it that could be", consequence);
 }
 
 } // namespace ompspirv::opencl

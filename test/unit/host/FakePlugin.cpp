@@ -1,5 +1,6 @@
 #include "FakePlugin.h"
 
+#include "host/Loader.h"
 #include "host/Plugin.h"
 
 #include <array>
@@ -117,8 +118,8 @@ void addImages(ompspirv::Plugin &plugin) {
   plugin.is_plugin_binary = [](const void *start, uint64_t) -> int32_t {
     return static_cast<const fake::Image *>(start)->magic == fake::Image::expectedMagic;
   };
-  plugin.load_binary = [](int32_t device, const void *start, uint64_t, int32_t, int32_t,
-                          tgt_rtl_image **loaded) {
+  plugin.load_shared_binary = [](int32_t device, const void *start, uint64_t, int32_t, int32_t,
+                                 const tgt_rtl_host_variables *, tgt_rtl_image **loaded) {
     const auto &source = *static_cast<const fake::Image *>(start);
     auto *image = *loaded = new tgt_rtl_image{device};
     for (const auto &[name, kernel] : source.kernels)
@@ -146,6 +147,7 @@ void addImages(ompspirv::Plugin &plugin) {
   plugin.get_function = [](tgt_rtl_image *image, const char *name, tgt_rtl_kernel **kernel) {
     return guarded([&] { *kernel = &image->kernels.at(name); });
   };
+  plugin.build_kernel = [](tgt_rtl_kernel *) { return 0; };
   plugin.get_host_arguments = [](tgt_rtl_kernel *) { return fake::hostArguments; };
 }
 
@@ -201,6 +203,8 @@ void addQueues(ompspirv::Plugin &plugin) {
 } // namespace
 
 void *fake::global(const std::string &name) { return runningImage->globals.at(name).data(); }
+
+const ompspirv::LoaderHooks *ompspirv::loadLoaderHooks() { return nullptr; }
 
 ompspirv::Plugin ompspirv::loadPlugin() {
   Plugin plugin{};
