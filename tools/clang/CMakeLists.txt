@@ -1,7 +1,7 @@
 set(configuration ${OMP_SPIRV_LIB_DIR}/spirv64.cfg)
 configure_file(spirv64.cfg.in ${PROJECT_BINARY_DIR}/${configuration} @ONLY)
 
-add_executable(omp-spirv-clang CommandLine.cpp Main.cpp)
+add_executable(omp-spirv-clang CommandLine.cpp DeviceCode.cpp Main.cpp)
 set_target_properties(omp-spirv-clang PROPERTIES OUTPUT_NAME clang)
 target_include_directories(omp-spirv-clang SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_compile_definitions(omp-spirv-clang PRIVATE

@@ -123,6 +123,13 @@ std::optional<Arguments> offloadingArguments(const Arguments &given,
   }
   if (!usesOpenMP || !targetsSpirv)
     return std::nullopt;
+  // Meson asks so which linker there is. With a target, clang's own wrapper would answer.
+  if (std::ranges::count(rewritten, "-Wl,--version") != 0) {
+    std::erase_if(rewritten, [](const std::string &argument) {
+      return argument.starts_with(targetListOptions.front());
+    });
+    return rewritten;
+  }
 
   // Device objects must stay bitcode. -emit-llvm-bc leaves other targets alone, but it would also
   // turn the device's preprocessed source or assembly into bitcode.

@@ -3,6 +3,7 @@
 #include "common/Error.h"
 #include "common/Settings.h"
 #include "tools/clang/CommandLine.h"
+#include "tools/clang/DeviceCode.h"
 
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Error.h>
@@ -120,7 +121,10 @@ bool isPreprocessingForCcache(const Arguments &arguments) {
                                 : path};
 
   const Arguments given(command.begin() + 1, command.end());
-  const Arguments expanded = expandResponseFiles(command.subspan(1));
+  Arguments expanded = expandResponseFiles(command.subspan(1));
+  const bool hadResponseFiles = expanded != given;
+  if (linksUnnamedDeviceCode(expanded))
+    expanded.insert(expanded.begin(), {"-fopenmp", "-fopenmp-targets=spirv64"});
   const auto configuration = ownPath().parent_path().parent_path() / OMP_SPIRV_CONFIGURATION;
   const auto offloading = offloadingArguments(expanded, configuration);
   if (!offloading)
@@ -129,7 +133,7 @@ bool isPreprocessingForCcache(const Arguments &arguments) {
   requireSupportedVersion(path);
   if (isPreprocessingForCcache(expanded))
     preprocessBothSides(clang, expanded, configuration);
-  clang.replaceProcess(expanded == given ? *offloading : Arguments{asResponseFile(*offloading)});
+  clang.replaceProcess(hadResponseFiles ? Arguments{asResponseFile(*offloading)} : *offloading);
 }
 
 } // namespace
