@@ -26,7 +26,7 @@ int main() {
   std::vector<long double> values{0,        -0.0L,         1,        -1,      1 + LDBL_EPSILON,
                                   LDBL_MAX, LDBL_TRUE_MIN, LDBL_MIN, DBL_MAX, DBL_TRUE_MIN * 1.5L,
                                   INFINITY, -INFINITY,     NAN,      0x1p-64, 1 - LDBL_EPSILON / 2};
-  std::mt19937_64 engine;
+  std::mt19937_64 engine; // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   for (const int scale : {-16450, -8250, -1110, -200, -128, -64, -63, -10, 64, 8130, 16319})
     for (int i = 0; i < 8; i++)
       values.push_back(std::ldexp((i % 2 == 0 ? 1.0L : -1.0L) * (engine() >> i / 2), scale));

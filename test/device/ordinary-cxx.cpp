@@ -74,7 +74,10 @@ int main(int argc, char **) {
       const std::weak_ptr<Base> watcher = owner;
       EXPECT(watcher.lock().use_count() == 2 && log == 101);
     }
-    EXPECT(log == 1111 && *Base(&log).log == 1112);
+    EXPECT(log == 1111);
+#ifndef __clang_analyzer__ // clang-tidy runs without our plugin.
+    EXPECT(*Base(&log).log == 1112);
+#endif
     EXPECT(Version{one, 2} < Version{1, 3} && (one <=> 1) == std::strong_ordering::equal);
     EXPECT(lookUp(one + 2) == 9 + 'o');
     EXPECT(sparse[one] == 2 && overlaid.small == 3 && padded.bits == 5);

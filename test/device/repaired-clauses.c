@@ -25,6 +25,12 @@ static void sharedScalars(void) {
   }
   for (int i = 0; i < 64; i++)
     CHECK(slots[i] == 1);
+#pragma omp target teams distribute parallel for num_teams(1) thread_limit(4)
+  for (int i = 0; i < 64; i++) {
+#pragma omp critical
+    slots[token++] = 2;
+  }
+  CHECK(slots[63] == 2);
 #pragma omp target parallel for ordered num_threads(4) firstprivate(temporary)
   for (int i = 0; i < 16; i++) {
 #pragma omp ordered

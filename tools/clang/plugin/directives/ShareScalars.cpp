@@ -10,7 +10,7 @@ namespace {
 
 struct Use {
   bool isWritten = false;
-  bool isWrittenAtomically = false;
+  bool isWrittenInTurn = false; ///< Under `atomic` or `critical`.
   /// The region starts by assigning it, outside any construct: a temporary that lacks `private`.
   bool isTemporary = false;
 };
@@ -33,8 +33,12 @@ void findUses(Stmt &statement, OpenMPDirectiveKind enclosing, Uses &uses) {
     }
   if (const VarDecl *variable = namedVariable(&statement)) {
     uses[variable].isWritten = true;
-    uses[variable].isWrittenAtomically |= enclosing == llvm::omp::OMPD_atomic;
+    uses[variable].isWrittenInTurn |=
+        enclosing == llvm::omp::OMPD_atomic || enclosing == llvm::omp::OMPD_critical;
   }
+  if (auto *atomic = dyn_cast<OMPAtomicDirective>(&statement))
+    if (const VarDecl *result = namedVariable(atomic->getV()))
+      uses.try_emplace(result, Use{.isTemporary = enclosing == llvm::omp::OMPD_unknown});
   if (auto *directive = dyn_cast<OMPExecutableDirective>(&statement);
       directive != nullptr && !isa<OMPSimdDirective>(directive))
     enclosing = directive->getDirectiveKind();
@@ -96,11 +100,12 @@ bool mustShare(OMPExecutableDirective &node, const VarDecl &variable, const Use 
                {llvm::omp::OMPC_private, llvm::omp::OMPC_firstprivate, llvm::omp::OMPC_lastprivate,
                 llvm::omp::OMPC_linear, llvm::omp::OMPC_reduction}))
     return false;
-  // Teams can meet only through atomics. A pointer's argument has no room for a shared copy.
-  if (isOpenMPTeamsDirective(node.getDirectiveKind()))
-    return use.isWrittenAtomically && !variable.getType().getNonReferenceType()->isPointerType();
-  return !use.isTemporary || !isa<OMPLoopDirective>(node) ||
-         isListed(node, variable, llvm::omp::OMPC_shared);
+  const bool isNamedShared = isListed(node, variable, llvm::omp::OMPC_shared);
+  if (!isOpenMPTeamsDirective(node.getDirectiveKind()))
+    return isNamedShared || !use.isTemporary || !isa<OMPLoopDirective>(node);
+  // Teams have no barrier to meet at. A pointer's argument has no room for a shared copy.
+  return (isNamedShared || (use.isWrittenInTurn && !use.isTemporary)) &&
+         !variable.getType().getNonReferenceType()->isPointerType();
 }
 
 } // namespace
