@@ -13,8 +13,9 @@ namespace ompspirv {
 namespace {
 
 constexpr std::array directiveRepairs = {
-    captureGlobalsInTasks, shareScalars, widenLinearSteps, captureLinearSteps,
-    dropHarmfulClauses,    repairScans,  matchArguments,   compareLayouts,
+    captureGlobalsInTasks, shareScalars,       widenLinearSteps,
+    captureLinearSteps,    dropHarmfulClauses, repairScans,
+    matchArguments,        compareLayouts,     honourNowaitConditions,
 };
 
 class DirectiveRepairer final : public ASTConsumer, public ASTMutationListener {

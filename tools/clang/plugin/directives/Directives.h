@@ -21,6 +21,7 @@ void dropHarmfulClauses(const Directive &directive);
 void repairScans(const Directive &directive);
 void matchArguments(const Directive &directive);
 void compareLayouts(const Directive &directive);
+void honourNowaitConditions(const Directive &directive);
 
 /// Reports an error at the directive.
 void refuse(const Directive &directive, const llvm::Twine &message);
