@@ -131,7 +131,7 @@ private:
       if (part.kind == Part::Kind::Plain || part.kind == Part::Kind::Array ||
           !mapping.contains(cell.begin, cell.size()))
         continue;
-      if (holdsHostValue(mapping, cell.begin, part))
+      if (holdsHostValue(mapping, cell.begin, part, leads))
         leads |= attach(cell, part, 0, leads, true);
       else if (named.attaches(cell.begin) || (isAttached(mapping, cell.begin) && leadsOn(part)))
         follow(loadPointer(cell.begin), part, 0);
@@ -151,15 +151,15 @@ private:
 
   /// Whether the device's copy of a pointer is, but for our own attachments, still the host's. No
   /// kernel can follow that, but one may have stored a pointer of its own. Asks the device once.
-  bool holdsHostValue(Mapping &mapping, Address cell, const Part &link) {
+  bool holdsHostValue(Mapping &mapping, Address cell, const Part &link, bool mayMarkEnd) {
     if (mapping.heldHostValue && mapping.heldHostValue->contains(cell))
       return mapping.heldHostValue->at(cell);
     if (isAttached(mapping, cell))
       return false;
     const Address pointer = loadPointer(cell);
-    const bool mayLead = link.kind == Part::Kind::Reference ||
-                         (link.layout != 0 && layoutOf(link)->holdsPointers);
-    if (pointer == 0 || !(mayLead || isMapped(pointer) || isMapped(pointer - 1)))
+    const bool mayLead =
+        link.kind == Part::Kind::Reference || (link.layout != 0 && layoutOf(link)->holdsPointers);
+    if (pointer == 0 || !(mayLead || isMapped(pointer) || (mayMarkEnd && isMapped(pointer - 1))))
       return false;
     Address onDevice = 0;
     Stream stream(device);
@@ -191,7 +191,8 @@ private:
     return leads;
   }
 
-  bool attach(Extent cell, const Part &link, unsigned unmapped, bool mayMarkEnd, bool isLasting = false) {
+  bool attach(Extent cell, const Part &link, unsigned unmapped, bool mayMarkEnd,
+              bool isLasting = false) {
     if (named.isOutput(cell))
       return false;
     const Address pointer = loadPointer(cell.begin);
