@@ -16,15 +16,11 @@ void doNothing() {}
 void runLocked(void (*function)(void *), void *argument) {
   lockedFunction = function;
   lockedArgument = argument;
-  (void)dlsym(RTLD_DEFAULT, "ompSpirvRunLocked");
+  if (dlsym(RTLD_DEFAULT, "ompSpirvRunLocked") == nullptr)
+    function(argument);
 }
 
 void watchLibraryStarts(void (*function)()) { watcher = function; }
-
-void noteLibraryStart() {
-  if (watcher != nullptr)
-    watcher();
-}
 
 bool canWatchLibraryStarts() {
   Dl_info found{};
@@ -44,7 +40,10 @@ extern "C" decltype(&doNothing) resolveRunLocked() {
 VISIBLE void ompSpirvRunLocked() __attribute__((ifunc("resolveRunLocked")));
 
 /// The C library's start-up code, which is part of every shared library, calls this if it exists.
-VISIBLE void __gmon_start__() { noteLibraryStart(); }
+VISIBLE void __gmon_start__() {
+  if (watcher != nullptr)
+    watcher();
+}
 
 VISIBLE const ompspirv::LoaderHooks ompSpirvLoaderHooks{runLocked, watchLibraryStarts,
                                                         canWatchLibraryStarts};

@@ -1,12 +1,16 @@
 // What the loader makes one variable on the host is one on the device, and nothing else is.
 // DEFINE: %{library} = %offload-cxx -fPIC -shared -DLIBRARY %s
 // RUN: %{library} -DPROBE=linked -o %t.linked.so && %{library} -DPROBE=opened -o %t.opened.so
-// RUN: %offload-cxx -DPROBE=own -rdynamic %s %t.linked.so -o %t
+// RUN: %offload-cxx -rdynamic %s %t.linked.so -o %t
 // RUN: %run %t %t.opened.so
 #include "check.h"
 
 #include <dlfcn.h>
 #include <omp.h>
+
+#ifndef PROBE
+#define PROBE own
+#endif
 
 #pragma omp begin declare target
 // NOLINTBEGIN(misc-use-internal-linkage)

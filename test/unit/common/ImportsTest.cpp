@@ -19,7 +19,7 @@ struct OneImport {
       return ElfW(Dyn){tag, {reinterpret_cast<uintptr_t>(address)}};
     };
     relocation = {reinterpret_cast<uintptr_t>(slot), ELF64_R_INFO(0, 0)};
-    dynamic = {entry(DT_SYMTAB, &symbol), entry(DT_STRTAB, "\0wanted"),
+    dynamic = {entry(DT_SYMTAB, &symbol), entry(DT_STRTAB, "-wanted"),
                entry(DT_JMPREL, &relocation), ElfW(Dyn){DT_PLTRELSZ, {sizeof relocation}}};
     segment.p_vaddr = reinterpret_cast<uintptr_t>(dynamic.data());
   }
