@@ -23,6 +23,18 @@ int main(int argc, char **argv) {
       offset -= 4;
     EXPECT(offset == -36);
 
+    int ends = 0;
+#pragma omp simd if (simd : argc > 1) reduction(+ : ends)
+    for (int i = 1; i < 5; i++) {
+      int row[i + argc];
+      row[i] = i;
+      if (i == 2)
+        goto skip;
+      ends += row[i];
+    skip:;
+    }
+    EXPECT(ends == 8);
+
     int swapped = 1;
 #pragma omp atomic compare weak
     if (swapped == argc) {

@@ -18,6 +18,7 @@ void shareScalars(const Directive &directive);
 void widenLinearSteps(const Directive &directive);
 void captureLinearSteps(const Directive &directive);
 void dropHarmfulClauses(const Directive &directive);
+void keepOneLoopCopy(const Directive &directive);
 void repairScans(const Directive &directive);
 void matchArguments(const Directive &directive);
 void compareLayouts(const Directive &directive);
