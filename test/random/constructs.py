@@ -1,49 +1,12 @@
-"""Parallel and teams regions, what their threads do together, and how they synchronise."""
+"""Parallel and teams regions, and what their threads do together."""
 
 import loops
 import scalars
 import statements
-from reductions import new_reductions, small
-from scalars import U64, expression, index
+from exclusion import share_counter
+from reductions import new_reductions
+from scalars import U64, expression
 from scope import Owner, braces, pragma
-
-
-def atomic(scope):
-    kind, pattern = scope.outputs.output(scope.pick(scalars.MACHINE + scalars.REALS), 3)
-    cell, operand = pattern.format(scope.name("v")), scope.name("v")
-    at = cell[cell.rindex("v") : -1]
-    is_bounded = kind.is_real or kind.is_signed
-    value = small(scope, kind) if is_bounded else expression(scope, kind)
-    lines = [f"const int {at} = {index(scope, 3)};", f"const {kind} {operand} = {value};"]
-    order = scope.pick(["", "", "seq_cst", "relaxed"])
-    roll = scope.random.random()
-    if roll < 0.2:
-        test = f"{cell} {scope.pick('<>')} {operand}"
-        return [*lines, pragma("atomic compare", order), f"if ({test}) {{ {cell} = {operand}; }}"]
-    if roll < 0.4 and kind.bits >= 32:
-        # Each ticket is drawn once, so a sum over them does not depend on who got which.
-        total = scope.outputs.output(U64, 1)[1].format(0)
-        ticket = scope.name("v")
-        lines += [f"{kind} {ticket};", pragma("atomic capture", order), f"{ticket} = {cell}++;"]
-        return [*lines, pragma("atomic"), f"{total} += mix({at}, (u64){ticket});"]
-    operator = scope.pick("+-" if kind.is_real else "++-|^")
-    return [*lines, pragma("atomic", order), f"{cell} {operator}= {operand};"]
-
-
-def critical(scope):
-    """It excludes only the threads of one team, so each team has its own total."""
-    slot, slots = scope.team_slot
-    total = scope.outputs.output(U64, slots)[1].format(slot)
-    update = f"{total} += {expression(scope, U64)};"
-    if scope.chance(0.7):
-        return [pragma("critical", scope.pick(["", "(first)", "(second)"])), update]
-    # Memory that starts as zeros holds an open lock, and holds zeros again once it is unset.
-    lock = f"(omp_lock_t *)&{scope.outputs.output(U64, slots)[1].format(slot)}"
-    return [
-        f"ON_DEVICE(omp_set_lock({lock}), (void)0);",
-        update,
-        f"ON_DEVICE(omp_unset_lock({lock}), (void)0);",
-    ]
 
 
 class Team:
@@ -79,6 +42,8 @@ class Team:
             worker.declare(own, U64)
             body = [f"{own} = 2;", *statements.block(worker)]
             return [pragma(f"single private({own})"), *braces(body)]
+        if directive == "masked" and self.threads:
+            directive += f" filter({scope.number(scope.random.randrange(self.threads))})"
         if directive != "copyprivate":
             return [pragma(directive), *braces(statements.block(worker))]
         name, kind = scope.name("v"), scope.pick(scalars.ALL)
@@ -157,6 +122,7 @@ def parallel_region(scope, owner, directive, maps=lambda: ""):
     inside.team_slot = scope.team_slot if scope.in_parallel else (scope.slot, scope.slots)
     inside.reductions = new_reductions(owner) + scope.reductions
     clauses += [each.clause for each in inside.reductions]
+    share_counter(owner, inside)
     team = Team(scope, owner, threads)
     lines = []
     if threads:
@@ -173,6 +139,11 @@ def parallel(scope):
     )
     if directive == "parallel for" and scope.chance(0.1):
         return loops.scan(scope, directive)
+    if directive == "parallel for simd" and scope.chance(0.3):
+        inside = scope.shared_out()
+        inside.in_parallel = True
+        combined = scope.pick(["parallel masked", "parallel sections"])
+        return [pragma(combined), *braces(braces(statements.block(inside)))]
     if directive != "parallel":
         return loops.LoopConstruct(scope, directive).lines()
     owner = Owner(scope)

@@ -2,6 +2,7 @@
 
 import scalars
 import statements
+from exclusion import share_counter
 from reductions import Reduction, new_reductions
 from scalars import I32, I64, U64, combine, condition, expression
 from scope import Owner, braces, pragma
@@ -214,6 +215,11 @@ class LoopConstruct:
             owner.before.append(f"{kind} {name}[3] = {{1, {scalars.constant(scope, kind)}}};")
             self.clauses.append(f"firstprivate({name})")
             body.arrays.append((name, kind, 3))
+        if scope.region.is_cxx and self.directive != "simd" and scope.chance(0.15):
+            name = scope.name("object")
+            owner.before.append(f"Tracked {name}({scalars.constant(scope, U64)});")
+            self.clauses.append(f"firstprivate({name})")
+            body.values.append((f"{name}.value()", U64))
         if self.nest.trips and not self.nest.is_triangle and scope.chance(0.25):
             kind = scope.pick(scalars.ALL)
             name = owner.result(kind, "1")
@@ -253,6 +259,8 @@ class LoopConstruct:
         self.add_reductions()
         self.add_private_copies()
         self.add_product()
+        if self.has("parallel") and not self.among_teams:
+            share_counter(self.owner, self.body)
         body = self.head + statements.block(self.body) + self.tail
         for reduction in self.body.reductions:
             body += reduction.update(self.body)

@@ -20,6 +20,16 @@ COMBINED = {
 }
 
 
+TARGET_CLAUSES = [
+    "nowait",
+    "nowait depend(inout : zero)",
+    "device(zero)",
+    "if(target : !zero)",
+    "defaultmap(tofrom : scalar)",
+    "firstprivate(zero)",
+]
+
+
 def inputs(scope):
     """Gives their declarations, and a map clause for those behind pointers."""
     lines, sections = [], []
@@ -36,30 +46,35 @@ def inputs(scope):
         lines.append(f"for (int e = 0; e < 61; e++) {name}[e] = {value};")
         sections.append(f"{name}[0:61]")
         scope.arrays.append((name, kind, 61))
+    if scope.chance(0.2):
+        lines += [f"setting[1] = {scope.region.number};", pragma("target update to(setting)")]
+        scope.arrays += [("setting", scalars.I64, 2), ("primes", scalars.Scalar("u16", 16), 8)]
     return lines, f"map(to : {', '.join(sections)})"
 
 
 def target_construct(scope, input_maps):
     owner = Owner(scope)
     is_combined = scope.chance(0.75)
+    extra = scope.pick([""] * 10 + TARGET_CLAUSES)
+    waits = [pragma("taskwait")] * extra.startswith("nowait")
 
     def maps():
         outputs = [f"{name}[0:{length}]" for name, _, length in scope.region.outputs]
-        return " ".join([input_maps, *(f"map({item})" for item in outputs + owner.results)])
+        return " ".join([input_maps, extra, *(f"map({item})" for item in outputs + owner.results)])
 
     prefix, inner_maps = ("target ", maps) if is_combined else ("", lambda: "")
     kind = scope.weighted({"loop": 10, "parallel": 3, "teams": 3, "serial": 3})
     if kind == "serial":
         body = scope.shared_out()
         lines = braces(statements.block(body) + statements.block(body))
-        return [pragma("target", maps()), *lines]
+        return [pragma("target", maps()), *lines, *waits]
     if kind == "loop":
         directive = scope.weighted(COMBINED)
         lines = loops.LoopConstruct(scope, prefix + directive, owner).lines(inner_maps)
     else:
         region = constructs.parallel_region if kind == "parallel" else constructs.teams_region
         lines = region(scope, owner, prefix + kind, inner_maps)
-    return owner.round(lines if is_combined else [pragma("target", maps()), *lines])
+    return owner.round([pragma("target", maps())] * (not is_combined) + lines + waits)
 
 
 def for_each(scope, input_maps):

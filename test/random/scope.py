@@ -62,6 +62,7 @@ class Scope:
         self.own_values = []  # Those that may be written too.
         self.own_arrays = []
         self.reductions = []
+        self.counters = []  # For atomic updates.
         self.counter = "zero"  # The innermost loop's.
         self.slot, self.slots = "0", 1
         self.most_slots = MOST_SLOTS

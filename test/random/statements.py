@@ -1,6 +1,7 @@
 """Statements that one thread runs. Those that are OpenMP constructs come from other files."""
 
 import constructs
+import exclusion
 import loops
 import scalars
 import tasks
@@ -95,6 +96,22 @@ def record(scope):
     return [*lines, f"{second} = {first};", f"{second}.bits += 9;"]
 
 
+def walk(scope):
+    """Loops whose variable is no integer."""
+    name, kind = scope.name("a"), scope.pick(scalars.ALL)
+    length = min(scope.pick([1, 6, 35]), scope.room)
+    lines = [f"{kind} {name}[{length}] = {{{expression(scope, kind)}}};"]
+    head, element = f"for ({kind} *p = {name}; p < {name} + {length}; p++)", "*p"
+    if scope.region.is_cxx and scope.chance(0.5):
+        head, element = f"for (auto &each : {name})", "each"
+    directives = [each for each in ("simd", "parallel for") if each.split()[0] in scope.allowed]
+    lines += [pragma(scope.pick(directives))] if directives else []
+    lines.append(f"{head} {element} = {combine(kind, element, expression(scope, kind, 1))};")
+    scope.arrays.append((name, kind, length))
+    scope.own_arrays.append((name, kind, length))
+    return lines
+
+
 def branch(scope):
     lines = braces(block(scope.inner()), f"if {condition(scope)}")
     return lines + (braces(block(scope.inner()), "else") if scope.chance(0.4) else [])
@@ -174,7 +191,7 @@ def closure(scope):
     name, kind = scope.name("lambda"), scope.pick(scalars.ALL)
     body = scope.inner(2)
     # Neither a variable-length array nor a reduction's private copy is worth capturing.
-    body.arrays, body.own_arrays, body.reductions = [], [], []
+    body.arrays, body.own_arrays, body.reductions, body.counters = [], [], [], []
     body.in_loop_construct = False
     body.allowed -= {"task"}  # Clang crashes on a task that uses what a lambda captured.
     by_reference = scope.chance(0.6)
@@ -196,15 +213,15 @@ def statement(scope):
     # Code that all threads of a region repeat has no slot.
     if scope.slot is None:
         return scope.pick([declare, assign, record, switch, digits])(scope)
-    weights |= {recurrence: 1, recursion: 0.4}
+    weights |= {recurrence: 1, walk: 1, recursion: 0.4}
     if scope.depth < 6 and scope.region.budget > 0:
         weights |= {branch: 3, repeat: 3, call: 3, closure: 2 * scope.region.is_cxx}
         nested = {
             "parallel": {constructs.parallel: 1 if scope.in_parallel else 10},
             "simd": {loops.simd: 4},
             "loop": {loops.loop_of_thread: 1},
-            "atomic": {constructs.atomic: 3},
-            "critical": {constructs.critical: 2 * (scope.team_slot is not None)},
+            "atomic": {exclusion.atomic: 3 + 6 * bool(scope.counters)},
+            "critical": {exclusion.critical: 2 * (scope.team_slot is not None)},
             "task": {tasks.tasks: 1, tasks.taskloop: 1},
         }
         for construct in sorted(scope.allowed):

@@ -67,7 +67,24 @@ static inline u64 mix(u64 state, u64 value) {
   return state ^ state >> 29;
 }
 
+#pragma omp begin declare target
+static const u16 primes[8] = {2, 3, 5, 7, 11, 13, 17, 19};
+i64 setting[2]; // NOLINT(misc-definitions-in-headers): a program is one file.
+#pragma omp end declare target
+
 #ifdef __cplusplus
+/// A private copy that is used after its destructor reads as zero.
+class Tracked {
+public:
+  explicit Tracked(u64 start) : stored(start) {}
+  Tracked(const Tracked &other) : stored(other.stored) {}
+  ~Tracked() { stored = 0; }
+  [[nodiscard]] u64 value() const { return stored; }
+
+private:
+  volatile u64 stored;
+};
+
 template <class Body>
 void forEach(int count, Body body) {
 #pragma omp target teams distribute parallel for
