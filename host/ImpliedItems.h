@@ -9,8 +9,8 @@
 namespace ompspirv {
 
 /// For a target region. Follows the pointers and references that its kernel follows. An object on
-/// the way to mapped data is mapped for the region, and its pointers are attached. In an object that
-/// a data directive mapped, only pointers that still hold the host's value are.
+/// the way to mapped data is mapped for the region, and its pointers are attached. In an object
+/// that a data directive mapped, only pointers that still hold the host's value are.
 void addReachedItems(Device &device, const MapClauses &clauses, ItemList &list);
 
 /// For a data directive such as `map(s.n, s.p[0:n])`, which leaves no room for `s.p` beside `s.n`.

@@ -19,12 +19,7 @@ struct Item {
 
   Role role;
   /// The item before this one is a pointer, which is to point at this one on the device.
-  enum class Attach : uint8_t {
-    Never,
-    IfEitherIsNew,
-    Implied,
-    Always
-  } attach = Attach::Never;
+  enum class Attach : uint8_t { Never, IfEitherIsNew, Implied, Always } attach = Attach::Never;
   bool spansMembers = false;    ///< It only gives the members that follow it one block.
   bool counted = false;         ///< It raised its mapping's count, or is to lower it.
   bool copiedOut = false;       ///< Its copy to the host is already planned.

@@ -32,9 +32,9 @@ static auto makeMeasure() {
 
 #define SET(index, value) _Pragma("omp target map(tofrom : results)") results[index] = (value)
 #define ON_ONE_LINE                                                                                \
-  [&] { SET(0, 1); }();                                                                   \
+  [&] { SET(0, 1); }();                                                                            \
   if (false) {                                                                                     \
-    SET(1, 2);                                                                            \
+    SET(1, 2);                                                                                     \
   }                                                                                                \
   SET(2, 3 + omp_is_initial_device())
 
