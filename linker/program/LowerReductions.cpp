@@ -22,7 +22,8 @@ Record readRecord(Function &shuffle, ArrayRef<Value *> variables) {
   Record record;
   Align alignment;
   for (CallInst *call : instructionsOf<CallInst>(shuffle)) {
-    if (call->getCalledFunction()->isDeclaration())
+    // The rest are the runtime's functions, of which a program may have its own.
+    if (call->getCalledFunction()->isDeclaration() || calleeName(call).starts_with("__kmpc_"))
       continue;
     record.combiner = call->getCalledFunction();
     forceInlining(*record.combiner);

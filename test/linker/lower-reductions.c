@@ -7,3 +7,8 @@ void run(int *a, int n) {
   for (int i = 0; i < 999; i++)
     n += a[i];
 }
+
+// Clang's callback calls this too, and it is not the combiner.
+#pragma omp begin declare target
+int __kmpc_get_warp_size(void) { return 32; } // NOLINT(bugprone-reserved-identifier)
+#pragma omp end declare target
