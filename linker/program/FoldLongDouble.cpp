@@ -13,35 +13,49 @@
 namespace ompspirv {
 namespace {
 
-using HostFunction = long double (*)(long double);
+using HostFunction = long double (*)(long double, long double);
+
+template <long double (*Function)(long double)>
+long double ofFirst(long double first, long double /*second*/) {
+  return Function(first);
+}
 
 HostFunction hostFunctionFor(const Instruction &instruction) {
   constexpr bool hostHasSameFormat = std::numeric_limits<long double>::digits == 64;
   StringRef name = calleeName(&instruction);
-  if (!hostHasSameFormat || !instruction.getType()->isX86_FP80Ty() ||
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  // A program can define a function of such a name itself.
+  if (!hostHasSameFormat || name.empty() ||
+      !cast<Function>(call->getCalledOperand())->isDeclaration() ||
+      !instruction.getType()->isX86_FP80Ty() ||
       !(name.consume_front("llvm.") ? name.consume_back(".f80") : name.consume_back("l")))
     return nullptr;
   return StringSwitch<HostFunction>(name)
-      .Case("acos", acosl)
-      .Case("atan", atanl)
-      .Case("exp", expl)
-      .Case("log", logl)
-      .Case("log2", log2l)
-      .Case("log10", log10l)
-      .Case("sqrt", sqrtl)
+      .Case("acos", ofFirst<acosl>)
+      .Case("atan", ofFirst<atanl>)
+      .Case("exp", ofFirst<expl>)
+      .Case("log", ofFirst<logl>)
+      .Case("log2", ofFirst<log2l>)
+      .Case("log10", ofFirst<log10l>)
+      .Case("sqrt", ofFirst<sqrtl>)
+      .Case("nextafter", nextafterl)
+      .Case("pow", powl)
       .Default(nullptr);
 }
 
 Value *fold(Instruction &instruction) {
   const HostFunction function = hostFunctionFor(instruction);
-  const auto *argument =
-      function != nullptr ? dyn_cast<ConstantFP>(instruction.getOperand(0)) : nullptr;
-  if (argument == nullptr)
+  if (function == nullptr)
     return simplifyInstruction(&instruction, instruction.getDataLayout());
   constexpr unsigned bits = 80;
-  long double value = 0;
-  std::memcpy(&value, argument->getValue().bitcastToAPInt().getRawData(), bits / 8);
-  value = function(value);
+  std::array<long double, 2> arguments{};
+  for (const auto [operand, argument] : zip(cast<CallInst>(instruction).args(), arguments)) {
+    const auto *constant = dyn_cast<ConstantFP>(operand);
+    if (constant == nullptr || !constant->getType()->isX86_FP80Ty())
+      return nullptr;
+    std::memcpy(&argument, constant->getValue().bitcastToAPInt().getRawData(), bits / 8);
+  }
+  const long double value = function(arguments[0], arguments[1]);
   std::array<uint64_t, 2> words{};
   std::memcpy(words.data(), &value, bits / 8);
   return ConstantFP::get(instruction.getContext(),

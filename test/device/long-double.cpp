@@ -17,7 +17,7 @@ struct Results {
 static Results compute(long double a, long double b, long n) {
   return {{a + b, a - b, a * b, a / b, static_cast<double>(a), static_cast<float>(-a),
            static_cast<long double>(n), static_cast<long double>(static_cast<unsigned long>(n)),
-           std::fabs(b) * std::acos(-1.0L)},
+           std::fabs(b) * std::acos(-1.0L) + LDBL_EPSILON},
           {std::fabs(a) < 9e18L ? static_cast<long>(a) : 0,
            (a < b) + 2 * (a == b) + 4 * (a >= b) + 8 * (a != b)}};
 }

@@ -61,6 +61,7 @@ static double draw(int seed) {
   std::ranlux24_base narrow(seed);
   return std::normal_distribution<double>(1, 2)(engine) +
          std::uniform_real_distribution<float>()(narrow) +
+         static_cast<double>(std::uniform_real_distribution<long double>()(narrow)) +
          std::poisson_distribution<int>(30)(engine);
 }
 

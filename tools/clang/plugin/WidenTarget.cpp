@@ -3,6 +3,7 @@
 #include "Repairs.h"
 
 #include <clang/Basic/TargetInfo.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Support/Memory.h>
 
 #include <bit>
@@ -37,6 +38,20 @@ void allowInt128(clang::TargetInfo &target, clang::DiagnosticsEngine &diagnostic
     *slot = [](const clang::TargetInfo *) { return true; };
 }
 
+/// The device has the host's long double, but its macros describe a double. Clang defines the
+/// host's macros first, so dropping each second definition leaves the true ones.
+void describeHostLongDouble(clang::Preprocessor &preprocessor) {
+  std::string kept;
+  llvm::StringSet<> defined;
+  for (const llvm::StringRef line : llvm::split(preprocessor.getPredefines(), '\n')) {
+    const bool describes =
+        line.starts_with("#define __LDBL_") || line.starts_with("#define __SIZEOF_LONG_DOUBLE__ ");
+    if (!describes || defined.insert(line.split(' ').second.split(' ').first).second)
+      kept += line.str() + '\n';
+  }
+  preprocessor.setPredefines(std::move(kept));
+}
+
 /// At -O0 clang leaves the members of an `extern template`, and C's `inline` functions, to a
 /// library. A device has none.
 void emitInlineBodies(clang::CodeGenOptions &options) {
@@ -66,6 +81,7 @@ Repair widenTarget(clang::CompilerInstance &compiler) {
   if (const clang::TargetInfo *host = compiler.getAuxTarget())
     target.*ProtectedMembers::widestAlignedAtomic = host->getMaxAtomicPromoteWidth();
   allowInt128(target, compiler.getDiagnostics());
+  describeHostLongDouble(compiler.getPreprocessor());
   describeOnlyLines(compiler.getCodeGenOpts());
   emitInlineBodies(compiler.getCodeGenOpts());
   return nullptr;
