@@ -55,6 +55,28 @@ INLINE int32_t __omp_spirv_reduce_team(void *list, uint64_t bytes, Copy save, Co
   return thread == 0;
 }
 
+/// For `lastprivate(conditional:)`. Each thread brings its latest value, and that assignment's
+/// turn. The one that `needsResult` leaves with the team's latest.
+INLINE uint64_t __omp_spirv_latest_assignment(uint64_t turn, void *value, uint64_t bytes,
+                                              bool needsResult) {
+  if (!inTeam())
+    return turn;
+  const auto slotOf = [bytes](uint32_t thread) __attribute__((always_inline)) {
+    return static_cast<uint64_t *>(
+        __omp_spirv_exchange_slot(sizeof turn + roundUp(bytes, sizeof turn), thread));
+  };
+  *slotOf(threadNumber()) = turn;
+  __builtin_memcpy(slotOf(threadNumber()) + 1, value, bytes);
+  __omp_spirv_barrier();
+  for (uint32_t other = 0; needsResult && other < threadCount(); ++other)
+    if (*slotOf(other) > turn) {
+      turn = *slotOf(other);
+      __builtin_memcpy(value, slotOf(other) + 1, bytes);
+    }
+  __omp_spirv_barrier();
+  return turn;
+}
+
 /// The groups form a tree. The last to arrive at a node folds its children, always in the same
 /// order, and climbs on; so no team waits, and a launch of one size always gives the same bits.
 INLINE int32_t __omp_spirv_reduce_teams(void *list, uint64_t bytes, Copy save, Copy load,

@@ -23,6 +23,7 @@ constexpr auto programPasses = std::to_array<Pass<Program>>({
     {"describe-kernels", describeKernels},
     // These match the forms that clang writes, so nothing is optimised before them.
     {"lower-shared-locals", lowerSharedLocals},
+    {"lower-conditional-lastprivate", lowerConditionalLastprivate},
     {"lower-loops", lowerLoops},
     {"find-anonymous-regions", findAnonymousRegions},
     {"find-collapsed-loops", findCollapsedLoops},

@@ -45,6 +45,7 @@ void repairClangOutput(Program &program);
 void lowerEmptyAssembly(Program &program);
 void describeKernels(Program &program);
 void lowerSharedLocals(Program &program);
+void lowerConditionalLastprivate(Program &program);
 void lowerLoops(Program &program);
 void findAnonymousRegions(Program &program);
 void findCollapsedLoops(Program &program);

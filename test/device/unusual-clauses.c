@@ -15,6 +15,19 @@ int main(int argc, char **argv) {
   VERIFY();
   CHECK(position == -13);
 
+  // Each team has its own latest assignment, and so has each run of the loop.
+#pragma omp target teams distribute
+  for (int row = 0; row < 20; row++)
+    for (int limit = 60; limit >= 0; limit -= 30) {
+      int found = -1;
+#pragma omp parallel for lastprivate(conditional : found) num_threads(7)
+      for (int i = 0; i < 100; i++)
+        if (i < limit && i % 20 == row)
+          found = i;
+      EXPECT(found == (limit == 0 ? -1 : row + (limit - 1 - row) / 20 * 20));
+    }
+  VERIFY();
+
 #pragma omp target
   {
     long offset = 0;

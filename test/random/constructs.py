@@ -137,7 +137,7 @@ def parallel(scope):
     directive = scope.weighted(
         {"parallel": 5, "parallel for": 5, "parallel for simd": 1, "parallel loop": 1}
     )
-    if directive == "parallel for" and scope.chance(0.1):
+    if directive == "parallel for" and not scope.in_task and scope.chance(0.1):
         return loops.scan(scope, directive)
     if directive == "parallel for simd" and scope.chance(0.3):
         inside = scope.shared_out()

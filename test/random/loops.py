@@ -149,7 +149,7 @@ class LoopConstruct:
             kind = f"{scope.pick(['monotonic', 'nonmonotonic', 'simd'])} : {kind}"
         elif roll > 0.78:
             self.clauses.append("order(concurrent)")
-            self.body.allowed &= {"simd", "loop", "parallel"}
+            self.body.allowed &= {"simd", "loop"}
         self.maybe(0.55, f"schedule({kind})")
 
     def carry_state_in_threads(self):
@@ -226,7 +226,7 @@ class LoopConstruct:
             assignment = f"{name} = {expression(body, kind)};"
             if self.directive in ("for", "parallel for", "simd") and scope.chance(0.3):
                 self.clauses.append(f"lastprivate(conditional : {name})")
-                self.tail.append(f"if ({self.nest.number} == 0 || {condition(body)}) {assignment}")
+                self.tail.append(f"if {condition(body)} {assignment}")
             else:
                 self.clauses.append(f"lastprivate({name})")
                 self.tail.append(assignment)

@@ -70,6 +70,7 @@ class Scope:
         self.depth = 0
         self.allowed = ANY_CONSTRUCT
         self.in_parallel = False
+        self.in_task = False  # Clang crashes on a parallel scan there.
         self.in_loop_construct = False  # With no other construct in between.
         self.thread_limit = 64  # A region can count on getting this many threads.
         self.team_slot = None  # In a parallel region: the (slot, slots) of whoever began it.

@@ -14,6 +14,7 @@ def tasks(scope):
     lines = []
     for _ in range(scope.random.randint(1, 2)):
         body = scope.shared_out()
+        body.in_task = True
         clause = scope.pick(["", "untied", "mergeable", "priority(1)", "final(zero)", "if(zero)"])
         lines.append(pragma(f"task default(shared) depend(inout : {result})", clause))
         change = f"{result} = {combine(kind, result, expression(body, kind))};"
@@ -25,5 +26,6 @@ def tasks(scope):
 
 def taskloop(scope):
     construct = loops.LoopConstruct(scope, scope.pick(["taskloop", "taskloop simd"]))
+    construct.body.in_task = True
     construct.clauses.append("default(shared)")
     return construct.lines()

@@ -13,9 +13,9 @@ namespace ompspirv {
 namespace {
 
 constexpr std::array directiveRepairs = {
-    captureGlobalsInTasks, shareScalars,           widenLinearSteps, captureLinearSteps,
-    dropHarmfulClauses,    keepOneLoopCopy,        repairScans,      matchArguments,
-    compareLayouts,        honourNowaitConditions,
+    captureGlobalsInTasks, shareScalars,    widenLinearSteps,       captureLinearSteps,
+    dropHarmfulClauses,    keepOneLoopCopy, refuseHiddenCopies,     repairScans,
+    matchArguments,        compareLayouts,  honourNowaitConditions,
 };
 
 class DirectiveRepairer final : public ASTConsumer, public ASTMutationListener {

@@ -19,6 +19,7 @@ void widenLinearSteps(const Directive &directive);
 void captureLinearSteps(const Directive &directive);
 void dropHarmfulClauses(const Directive &directive);
 void keepOneLoopCopy(const Directive &directive);
+void refuseHiddenCopies(const Directive &directive);
 void repairScans(const Directive &directive);
 void matchArguments(const Directive &directive);
 void compareLayouts(const Directive &directive);

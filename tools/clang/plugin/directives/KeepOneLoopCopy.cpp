@@ -9,13 +9,22 @@ using namespace clang;
 namespace ompspirv {
 namespace {
 
+bool declaresVariableLength(const Stmt &statement) {
+  if (const auto *declarations = dyn_cast<DeclStmt>(&statement))
+    return llvm::any_of(declarations->decls(), [](const Decl *each) {
+      const auto *variable = dyn_cast<VarDecl>(each);
+      return variable != nullptr && variable->getType()->isVariablyModifiedType();
+    });
+  if (const auto *directive = dyn_cast<OMPExecutableDirective>(&statement))
+    for (const auto *clause : directive->getClausesOfKind<OMPReductionClause>())
+      for (const Expr *copy : clause->privates())
+        if (copy->getType()->isVariablyModifiedType())
+          return true;
+  return false;
+}
+
 bool cannotBeCopied(Stmt &statement) {
-  const auto *declarations = dyn_cast<DeclStmt>(&statement);
-  bool found = isa<LabelStmt>(statement) ||
-               (declarations != nullptr && llvm::any_of(declarations->decls(), [](Decl *each) {
-                  const auto *variable = dyn_cast<VarDecl>(each);
-                  return variable != nullptr && variable->getType()->isVariablyModifiedType();
-                }));
+  bool found = isa<LabelStmt>(statement) || declaresVariableLength(statement);
   forEachChild(statement, [&found](Stmt *&child) { found = found || cannotBeCopied(*child); });
   return found;
 }
@@ -25,7 +34,7 @@ bool cannotBeCopied(Stmt &statement) {
 void keepOneLoopCopy(const Directive &directive) {
   OMPExecutableDirective &node = directive.node;
   if (!isOpenMPSimdDirective(node.getDirectiveKind()) || !node.hasClausesOfKind<OMPIfClause>() ||
-      !cannotBeCopied(node))
+      !cannotBeCopied(*node.getAssociatedStmt()))
     return;
   const ASTContext &context = directive.sema.Context;
   const SourceLocation where = node.getBeginLoc();
