@@ -10,7 +10,6 @@
 namespace ompspirv {
 namespace {
 
-constexpr uint64_t monotonic = 1 << 29;
 constexpr uint64_t scheduleModifiers = 3 << 29;
 constexpr uint64_t staticChunked = 33;
 
@@ -44,8 +43,10 @@ struct LoopInit {
     return {isLast(), lower(), upper(), stride()};
   }
 
-  /// Our clang plugin adds this modifier to a static schedule that the program wrote.
-  [[nodiscard]] bool isWritten() const { return (constantArgument(call, 2) & monotonic) != 0; }
+  /// Our clang plugin gives a modifier to each static schedule that the program wrote without one.
+  [[nodiscard]] bool isWritten() const {
+    return (constantArgument(call, 2) & scheduleModifiers) != 0;
+  }
 
   [[nodiscard]] bool isCyclic() const {
     const auto *size = dyn_cast<ConstantInt>(chunk());

@@ -7,13 +7,25 @@ int main(int argc, char **argv) {
   (void)argv;
   // The body never names the step.
   int step = -1 - argc, position = 5;
-#pragma omp target parallel for linear(position : step) map(position)
+#pragma omp target parallel for linear(position : step)
   for (int i = 0; i < 9; i++) {
     EXPECT(position == 5 - 2 * i);
     position -= 2;
   }
   VERIFY();
   CHECK(position == -13);
+
+  // These clauses map their variables by themselves.
+  double last = 0;
+  int counter = 0, both = 4;
+#pragma omp target teams distribute parallel for lastprivate(last, counter) nowait
+  for (counter = 0; counter < 90 * argc; counter += 7)
+    last = counter + !omp_is_initial_device();
+#pragma omp target parallel for firstprivate(both) lastprivate(both) num_threads(1)
+  for (int i = 0; i < 5; i++)
+    both += i;
+#pragma omp taskwait
+  CHECK(last == 85 && counter == 91 && both == 14);
 
   // Each team has its own latest assignment, and so has each run of the loop.
 #pragma omp target teams distribute

@@ -13,9 +13,9 @@ namespace ompspirv {
 namespace {
 
 constexpr std::array directiveRepairs = {
-    captureGlobalsInTasks, shareScalars,    widenLinearSteps,       captureLinearSteps,
-    dropHarmfulClauses,    keepOneLoopCopy, refuseHiddenCopies,     repairScans,
-    matchArguments,        compareLayouts,  honourNowaitConditions,
+    captureGlobalsInTasks, shareScalars,       returnLastValues, widenLinearSteps,
+    captureLinearSteps,    dropHarmfulClauses, keepOneLoopCopy,  refuseHiddenCopies,
+    repairScans,           matchArguments,     compareLayouts,   honourNowaitConditions,
 };
 
 class DirectiveRepairer final : public ASTConsumer, public ASTMutationListener {
@@ -124,6 +124,36 @@ CapturedStmt *withCaptures(CapturedStmt &region, const Captures &captures) {
   }
   return CapturedStmt::Create(context, region.getCapturedStmt(), region.getCapturedRegionKind(),
                               kinds, sources, declaration, record);
+}
+
+void captureByReference(CapturedStmt &region, VarDecl &variable) {
+  for (auto [capture, field] :
+       llvm::zip(region.captures(), region.getCapturedRecordDecl()->fields()))
+    if (capture.capturesVariableByCopy() &&
+        capture.getCapturedVar()->getCanonicalDecl() == &variable) {
+      capture = {capture.getLocation(), CapturedStmt::VCK_ByRef, capture.getCapturedVar()};
+      field->setType(variable.getASTContext().getLValueReferenceType(field->getType()));
+    }
+}
+
+void dropImplicitFirstprivate(OMPExecutableDirective &node, const VarDecl &variable) {
+  for (OMPClause *const &place : node.clauses()) {
+    auto *clause = dyn_cast<OMPFirstprivateClause>(place);
+    if (clause == nullptr || !clause->isImplicit())
+      continue;
+    SmallVector<Expr *> items;
+    SmallVector<Expr *> copies;
+    SmallVector<Expr *> sources;
+    for (auto [item, copy, source] :
+         llvm::zip(clause->varlist(), clause->private_copies(), clause->inits()))
+      if (namedVariable(item) != &variable) {
+        items.push_back(item);
+        copies.push_back(copy);
+        sources.push_back(source);
+      }
+    const_cast<OMPClause *&>(place) = OMPFirstprivateClause::Create(
+        variable.getASTContext(), {}, {}, {}, items, copies, sources, clause->getPreInitStmt());
+  }
 }
 
 DeclRefExpr *referTo(VarDecl &variable, SourceLocation where, bool isCaptured) {

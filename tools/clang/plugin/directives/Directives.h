@@ -15,6 +15,7 @@ struct Directive {
 
 void captureGlobalsInTasks(const Directive &directive);
 void shareScalars(const Directive &directive);
+void returnLastValues(const Directive &directive);
 void widenLinearSteps(const Directive &directive);
 void captureLinearSteps(const Directive &directive);
 void dropHarmfulClauses(const Directive &directive);
@@ -40,6 +41,10 @@ using Captures = llvm::SmallVector<Capture>;
 Captures capturesOf(clang::CapturedStmt &region);
 /// A region with the same body, to put in this one's place.
 clang::CapturedStmt *withCaptures(clang::CapturedStmt &region, const Captures &captures);
+/// Does nothing unless the region takes the variable's value.
+void captureByReference(clang::CapturedStmt &region, clang::VarDecl &variable);
+/// Clang lists each scalar that a target construct takes by value in a clause of its own making.
+void dropImplicitFirstprivate(clang::OMPExecutableDirective &node, const clang::VarDecl &variable);
 
 /// Calls `visit` with the place of each statement directly inside this one, which it may change.
 /// That includes the body of a region, but not that of a lambda, which is a function of its own.

@@ -63,36 +63,6 @@ bool isListed(OMPExecutableDirective &node, const VarDecl &variable,
   });
 }
 
-void captureByReference(CapturedStmt &region, VarDecl &variable) {
-  for (auto [capture, field] :
-       llvm::zip(region.captures(), region.getCapturedRecordDecl()->fields()))
-    if (capture.capturesVariableByCopy() &&
-        capture.getCapturedVar()->getCanonicalDecl() == &variable) {
-      capture = {capture.getLocation(), CapturedStmt::VCK_ByRef, capture.getCapturedVar()};
-      field->setType(variable.getASTContext().getLValueReferenceType(field->getType()));
-    }
-}
-
-void dropImplicitFirstprivate(OMPExecutableDirective &node, const VarDecl &variable) {
-  for (OMPClause *const &place : node.clauses()) {
-    auto *clause = dyn_cast<OMPFirstprivateClause>(place);
-    if (clause == nullptr || !clause->isImplicit())
-      continue;
-    SmallVector<Expr *> items;
-    SmallVector<Expr *> copies;
-    SmallVector<Expr *> sources;
-    for (auto [item, copy, source] :
-         llvm::zip(clause->varlist(), clause->private_copies(), clause->inits()))
-      if (namedVariable(item) != &variable) {
-        items.push_back(item);
-        copies.push_back(copy);
-        sources.push_back(source);
-      }
-    const_cast<OMPClause *&>(place) = OMPFirstprivateClause::Create(
-        variable.getASTContext(), {}, {}, {}, items, copies, sources, clause->getPreInitStmt());
-  }
-}
-
 bool mustShare(OMPExecutableDirective &node, const VarDecl &variable, const Use &use) {
   if (!use.isWritten || !variable.getType().getNonReferenceType()->isScalarType() ||
       isa<OMPCapturedExprDecl>(variable) ||
