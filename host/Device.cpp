@@ -145,6 +145,7 @@ void Device::unloadModule(const Module &module, std::chrono::steady_clock::time_
       images, [&](const LoadedImage &loaded) { return loaded.module.id == module.id; });
   if (image == images.end())
     return;
+  image->isUnloading = true;
   {
     const std::scoped_lock lock(kernelsMutex);
     std::erase_if(kernels, [&](const auto &pair) { return pair.second.image == &*image; });
@@ -163,7 +164,8 @@ void Device::unloadModule(const Module &module, std::chrono::steady_clock::time_
     // One of the others may have the same region, from an inline function.
     if (!isExiting())
       for (LoadedImage &other : images)
-        addKernels(other);
+        if (!other.isUnloading)
+          addKernels(other);
     ompt::imageUnloaded(number, module.id);
     plugin.check(plugin.unload_binary(handle));
   });

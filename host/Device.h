@@ -22,6 +22,7 @@ public:
     /// list the same.
     std::unordered_map<Address, Address> globals;
     std::atomic<uint32_t> runningKernels = 0;
+    bool isUnloading = false; ///< It waits for its kernels to end, and must start no more.
   };
 
   struct Kernel {
