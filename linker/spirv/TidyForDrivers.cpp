@@ -119,6 +119,10 @@ void tidyForDrivers(Unit &unit) {
     function.setAttributes({});
     if (function.isDeclaration())
       continue;
+    // Intel's GPU compiler would copy the report of a failure to every place that can fail, and
+    // then needs many minutes for a kernel with some dozens of them.
+    if (function.getName().contains("recordFailure"))
+      function.addFnAttr(Attribute::NoInline);
     // A driver could take a name such as `sqrt` for one of its own.
     if (&function != unit.entry)
       function.setName("fn." + function.getName().str());
