@@ -13,9 +13,11 @@ namespace ompspirv {
 namespace {
 
 constexpr std::array directiveRepairs = {
-    captureGlobalsInTasks, shareScalars,       returnLastValues, widenLinearSteps,
-    captureLinearSteps,    dropHarmfulClauses, keepOneLoopCopy,  refuseHiddenCopies,
-    repairScans,           matchArguments,     compareLayouts,   honourNowaitConditions,
+    captureGlobalsInTasks,   shareScalars,       returnLastValues,
+    widenLinearSteps,        captureLinearSteps, dropHarmfulClauses,
+    keepOneLoopCopy,         refuseHiddenCopies, repairScans,
+    matchArguments,          compareLayouts,     honourNowaitConditions,
+    finishDependentCounters,
 };
 
 class DirectiveRepairer final : public ASTConsumer, public ASTMutationListener {
