@@ -66,6 +66,23 @@ CapturedStmt *reorder(const Directive &directive, CapturedStmt &region, StringRe
   return withCaptures(region, captures);
 }
 
+bool hasTeams(const OMPExecutableDirective &region) {
+  const auto *inner = dyn_cast<OMPExecutableDirective>(region.getRawStmt()->IgnoreContainers());
+  return isOpenMPTeamsDirective(region.getDirectiveKind()) ||
+         (inner != nullptr && isOpenMPTeamsDirective(inner->getDirectiveKind()));
+}
+
+/// The host's version decides how many teams start, and each would run all of a region that has no
+/// `teams` on the device.
+void matchTeams(const Directive &directive, const std::string &key) {
+  const std::string teamsKey = "teams " + key;
+  if (!directive.sema.getLangOpts().OpenMPIsTargetDevice)
+    return directive.notes.add(teamsKey, hasTeams(directive.node) ? "yes" : "no");
+  if (!hasTeams(directive.node) && directive.notes.find(teamsKey) == std::set<std::string>{"yes"})
+    refuse(directive, "only the host's version of this region has `teams`, so the device would "
+                      "run it once for each team; put `teams` in both versions, or in neither");
+}
+
 } // namespace
 
 void matchArguments(const Directive &directive) {
@@ -74,6 +91,7 @@ void matchArguments(const Directive &directive) {
   startOnFirstLine(directive.node, directive.sema.getSourceManager());
   const CapturedStmt *region = directive.node.getCapturedStmt(llvm::omp::OMPD_target);
   const std::string key = keyOf(directive.node, directive.sema.Context);
+  matchTeams(directive, key);
   const std::string names = llvm::join(llvm::map_range(region->captures(), nameOf), ",");
   if (!directive.sema.getLangOpts().OpenMPIsTargetDevice)
     return directive.notes.add(key, names);
