@@ -2,6 +2,7 @@
 // the region only the variables that its body names. So the step is evaluated before the construct,
 // and each of its regions gets the value.
 #include "directives/Directives.h"
+#include "mapping/Builder.h"
 
 using namespace clang;
 
@@ -27,8 +28,7 @@ void captureLinearSteps(const Directive &directive) {
   const OpenMPDirectiveKind kind = node.getDirectiveKind();
   if (!isOpenMPParallelDirective(kind) && !isOpenMPTargetExecutionDirective(kind))
     return;
-  ASTContext &context = directive.sema.Context;
-  const SourceLocation where = node.getBeginLoc();
+  const mapping::Builder build(directive.sema.Context, node.getBeginLoc());
   SmallVector<Stmt *> statements;
   for (OMPClause *each : node.clauses()) {
     auto *clause = dyn_cast<OMPLinearClause>(each);
@@ -38,13 +38,13 @@ void captureLinearSteps(const Directive &directive) {
     auto *saving = cast<BinaryOperator>(std::exchange(clause->finals().end()[1], nullptr));
     VarDecl &step = *namedVariable(saving->getLHS());
     step.setInit(saving->getRHS());
-    statements.push_back(new (context) DeclStmt(DeclGroupRef(&step), where, where));
+    statements.push_back(build.declare(&step));
     captureIn(*node.children().begin(), SemaOpenMP::getOpenMPCaptureLevels(kind), step, false);
   }
   if (statements.empty())
     return;
   statements.push_back(directive.place);
-  directive.place = CompoundStmt::Create(context, statements, {}, where, node.getEndLoc());
+  directive.place = build.block(statements);
 }
 
 } // namespace ompspirv

@@ -1,6 +1,7 @@
 // Clauses for which clang writes wrong code, and which a directive means the same without.
 #include "Clauses.h"
 #include "directives/Directives.h"
+#include "mapping/Builder.h"
 
 using namespace clang;
 
@@ -15,20 +16,18 @@ bool isTaskReduction(OpenMPDirectiveKind kind, const OMPClause *clause) {
 }
 
 /// The group's tasks still capture the variable in which it would keep its reductions.
-Stmt *withoutReductions(const ASTContext &context, OMPTaskgroupDirective &group) {
+Stmt *withoutReductions(ASTContext &context, OMPTaskgroupDirective &group) {
   const SourceLocation where = group.getBeginLoc();
-  const DeclGroupRef handle(namedVariable(group.getReductionRef()));
-  return CompoundStmt::Create(context,
-                              {new (context) DeclStmt(handle, where, where),
-                               OMPTaskgroupDirective::Create(context, where, group.getEndLoc(), {},
-                                                             group.getAssociatedStmt(), nullptr)},
-                              {}, where, group.getEndLoc());
+  const mapping::Builder build(context, where);
+  return build.block({build.declare(namedVariable(group.getReductionRef())),
+                      OMPTaskgroupDirective::Create(context, where, group.getEndLoc(), {},
+                                                    group.getAssociatedStmt(), nullptr)});
 }
 
 } // namespace
 
 void dropHarmfulClauses(const Directive &directive) {
-  const ASTContext &context = directive.sema.Context;
+  ASTContext &context = directive.sema.Context;
   OMPExecutableDirective &node = directive.node;
   const bool isOurDevice = context.getTargetInfo().getTriple().isSPIRV();
   if (isOurDevice && node.hasClausesOfKind<OMPTaskReductionClause>()) {

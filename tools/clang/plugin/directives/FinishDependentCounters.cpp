@@ -2,15 +2,12 @@
 // last value from its longest run. Here the nest runs once more without its body, which gives the
 // value of the sequential program. The optimiser turns most such loops into a formula.
 #include "directives/Directives.h"
+#include "mapping/Builder.h"
 
 using namespace clang;
 
 namespace ompspirv {
 namespace {
-
-Stmt *block(const ASTContext &context, ArrayRef<Stmt *> statements, SourceLocation where) {
-  return CompoundStmt::Create(context, statements, FPOptionsOverride(), where, where);
-}
 
 Stmt *withBody(Sema &sema, ForStmt &loop, Stmt *body) {
   const SourceLocation where = loop.getForLoc();
@@ -24,7 +21,7 @@ Stmt *withBody(Sema &sema, ForStmt &loop, Stmt *body) {
   }
   statements.push_back(new (sema.Context) ForStmt(sema.Context, nullptr, loop.getCond(), nullptr,
                                                   loop.getInc(), body, where, where, where));
-  return block(sema.Context, statements, where);
+  return mapping::Builder(sema.Context, where).block(statements);
 }
 
 } // namespace

@@ -5,6 +5,7 @@
 // own buffer.
 #include "Clauses.h"
 #include "directives/Directives.h"
+#include "mapping/Builder.h"
 
 using namespace clang;
 
@@ -57,9 +58,7 @@ public:
                            SC_None);
     flag->setImplicit();
     flag->setInit(number(0));
-    place = CompoundStmt::Create(context,
-                                 {new (context) DeclStmt(DeclGroupRef(flag), where, where), place},
-                                 {}, where, where);
+    place = build.block({build.declare(flag), place});
   }
 
   /// Gives the buffer spare rows at its end. Clang takes the result from the last row, with the
@@ -115,7 +114,7 @@ private:
       copies.push_back(apply(referTo(*flag, where), BO_Assign, number(1)));
     Expr *isFirst = apply(loop.getIterationVariable(), BO_EQ, number(0));
     return IfStmt::Create(context, where, IfStatementKind::Ordinary, nullptr, nullptr, isFirst,
-                          where, where, CompoundStmt::Create(context, copies, {}, where, where));
+                          where, where, build.block(copies));
   }
 
   Expr *copyArray(Expr *to, Expr *from, Expr *whole) {
@@ -166,6 +165,7 @@ private:
   QuietSema quiet;
   OMPLoopDirective &loop;
   SourceLocation where;
+  mapping::Builder build{context, where};
   ArrayRef<OMPReductionClause *> clauses;
   VarDecl *flag = nullptr;
 };
