@@ -26,6 +26,8 @@ struct LibompDependence {
 
 extern "C" {
 int32_t __kmpc_global_thread_num(const Ident *location);
+void __kmpc_serialized_parallel(const Ident *location, int32_t thread);
+void __kmpc_end_serialized_parallel(const Ident *location, int32_t thread);
 LibompTask *__kmpc_omp_target_task_alloc(const Ident *location, int32_t thread, int32_t flags,
                                          size_t taskBytes, size_t sharedsBytes,
                                          decltype(LibompTask::routine) routine, int64_t device);

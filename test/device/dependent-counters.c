@@ -33,6 +33,11 @@ int main(int argc, char **argv) {
     EXPECT(shrinking == 3);
     EXPECT(falling == 3);
     EXPECT(square == 13);
+    int inTasks = -1;
+#pragma omp taskloop simd lastprivate(inTasks) num_tasks(3)
+    for (inTasks = rows; inTasks > 0; inTasks -= 4)
+      ;
+    EXPECT(inTasks == -2);
   }
   VERIFY();
 }

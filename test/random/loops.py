@@ -15,6 +15,7 @@ class Level:
 
     def __init__(self, scope, trips, is_plain=False):
         self.trips, self.name = trips, scope.name("n")
+        self.is_declared_outside = False
         self.kind, self.step, start, slack = I32, 1, 0, 0
         if not is_plain and scope.chance(0.6):
             self.kind = scope.pick([I32, I32, I64, U64, scalars.U32, *scalars.scalars("i16 u16")])
@@ -41,7 +42,8 @@ class Level:
 
     @property
     def head(self):
-        return f"for ({self.kind} {self.name} = {self.first}; {self.test})"
+        kind = "" if self.is_declared_outside else self.kind
+        return f"for ({kind} {self.name} = {self.first}; {self.test})"
 
     def enter(self, scope):
         scope.values.append((self.name, self.kind))
@@ -240,6 +242,18 @@ class LoopConstruct:
             self.tail.append(f"{name} += {step};")
             body.values.append((f"{name}_now", kind))
 
+    def keep_counters(self):
+        """The counters' values after the loops are results too."""
+        levels = self.nest.levels
+        runs_last_row = not self.nest.is_triangle or levels[0].trips <= levels[1].trips
+        if self.has("loop") or not self.nest.trips or not runs_last_row:
+            return
+        if self.scope.chance(0.5 if self.nest.is_triangle else 0.08):
+            for level in levels:
+                level.is_declared_outside = True
+                self.owner.result(level.kind, "1", name=level.name)
+                self.clauses.append(f"lastprivate({level.name})")
+
     def add_product(self):
         """An array that each iteration writes an element of, for others to read afterwards."""
         if 0 < self.nest.trips <= min(300, self.owner.scope.room) and self.scope.chance(0.3):
@@ -258,6 +272,7 @@ class LoopConstruct:
             self.has_barrier = False
         self.add_reductions()
         self.add_private_copies()
+        self.keep_counters()
         self.add_product()
         if self.has("parallel") and not self.among_teams:
             share_counter(self.owner, self.body)

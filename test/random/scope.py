@@ -140,8 +140,8 @@ class Owner:
         self.after = []
         self.results = []  # Scalars that the construct writes, and a `target` must map.
 
-    def result(self, kind, start):
-        name = self.scope.name("r")
+    def result(self, kind, start, name=None):
+        name = name or self.scope.name("r")
         self.before.append(f"{kind} {name} = {start};")
         self.after.append(self.scope.observe(name, kind))
         self.results.append(name)

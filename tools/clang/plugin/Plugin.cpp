@@ -12,6 +12,7 @@ constexpr std::array repairs = {
     keepLocalsOnStack,
     allowMembersOfValues,
     steerEigen,
+    chooseVariantsAtRunTime,
     // Before the next two, which read the clauses and captures that it adds.
     repairDirectives,
     markWrittenSchedules,

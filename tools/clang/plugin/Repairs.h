@@ -17,6 +17,7 @@ Repair markWrittenSchedules(clang::CompilerInstance &compiler);
 Repair repairMapping(clang::CompilerInstance &compiler);
 Repair allowMembersOfValues(clang::CompilerInstance &compiler);
 Repair steerEigen(clang::CompilerInstance &compiler);
+Repair chooseVariantsAtRunTime(clang::CompilerInstance &compiler);
 Repair nameLocalTypes(clang::CompilerInstance &compiler);
 Repair emitConstructors(clang::CompilerInstance &compiler);
 Repair emitConstants(clang::CompilerInstance &compiler);

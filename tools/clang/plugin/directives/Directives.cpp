@@ -13,11 +13,11 @@ namespace ompspirv {
 namespace {
 
 constexpr std::array directiveRepairs = {
-    captureGlobalsInTasks,   shareScalars,       returnLastValues,
-    widenLinearSteps,        captureLinearSteps, dropHarmfulClauses,
-    keepOneLoopCopy,         refuseHiddenCopies, repairScans,
-    matchArguments,          compareLayouts,     honourNowaitConditions,
-    finishDependentCounters,
+    captureGlobalsInTasks,   shareScalars,           returnLastValues,
+    widenLinearSteps,        captureLinearSteps,     dropHarmfulClauses,
+    keepOneLoopCopy,         refuseHiddenCopies,     repairScans,
+    matchArguments,          compareLayouts,         honourNowaitConditions,
+    finishDependentCounters, finishTaskloopCounters,
 };
 
 class DirectiveRepairer final : public ASTConsumer, public ASTMutationListener {

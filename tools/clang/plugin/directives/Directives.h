@@ -17,6 +17,7 @@ void captureGlobalsInTasks(const Directive &directive);
 void shareScalars(const Directive &directive);
 void returnLastValues(const Directive &directive);
 void finishDependentCounters(const Directive &directive);
+void finishTaskloopCounters(const Directive &directive);
 void widenLinearSteps(const Directive &directive);
 void captureLinearSteps(const Directive &directive);
 void dropHarmfulClauses(const Directive &directive);

@@ -63,6 +63,10 @@ bool isListed(OMPExecutableDirective &node, const VarDecl &variable,
   });
 }
 
+bool isPointer(const VarDecl &variable) {
+  return variable.getType().getNonReferenceType()->isPointerType();
+}
+
 bool mustShare(OMPExecutableDirective &node, const VarDecl &variable, const Use &use) {
   if (!use.isWritten || !variable.getType().getNonReferenceType()->isScalarType() ||
       isa<OMPCapturedExprDecl>(variable) ||
@@ -73,9 +77,9 @@ bool mustShare(OMPExecutableDirective &node, const VarDecl &variable, const Use 
   const bool isNamedShared = isListed(node, variable, llvm::omp::OMPC_shared);
   if (!isOpenMPTeamsDirective(node.getDirectiveKind()))
     return isNamedShared || !use.isTemporary || !isa<OMPLoopDirective>(node);
-  // Teams have no barrier to meet at. A pointer's argument has no room for a shared copy.
-  return (isNamedShared || (use.isWrittenInTurn && !use.isTemporary)) &&
-         !variable.getType().getNonReferenceType()->isPointerType();
+  // Teams have no barrier to meet at.
+  const bool isWrittenInTurn = use.isWrittenInTurn && !use.isTemporary;
+  return isWrittenInTurn || (isNamedShared && !isPointer(variable));
 }
 
 } // namespace
@@ -100,6 +104,14 @@ void shareScalars(const Directive &directive) {
     VarDecl &variable = *capture.getCapturedVar()->getCanonicalDecl();
     if (!mustShare(node, variable, uses.lookup(&variable)))
       continue;
+    if (hasTeams && isPointer(variable)) {
+      // Its argument is the device's address of what it points to, with no room for a shared copy.
+      if (capture.capturesVariableByCopy())
+        refuse(directive, "the teams of this region cannot share the pointer '" +
+                              variable.getName() + "', which they change under 'atomic' or " +
+                              "'critical'; change an index instead, and add it to the pointer");
+      continue;
+    }
     // One team shares the kernel's argument. Otherwise the shared copy is the one that the host
     // makes for a firstprivate variable that is passed by address, so the host keeps the clause.
     const bool sharesArgument = !hasTeams && capture.capturesVariableByCopy();
