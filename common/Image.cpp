@@ -46,6 +46,13 @@ void checkGlobals(const Globals &globals, uint64_t blobBytes) {
 
 } // namespace
 
+uint32_t Kernel::argumentWords() const {
+  uint32_t words = 0;
+  for (const ArgumentType &argument : arguments)
+    words += argument.words();
+  return words;
+}
+
 bool Image::hasMagic(std::span<const char> bytes) {
   return std::string_view(bytes.data(), bytes.size()).starts_with(imageMagic);
 }

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <simdjson.h>
 
+#include <charconv>
 #include <utility>
 
 namespace ompspirv {
@@ -48,7 +49,8 @@ void forEachKey(Is<Variant> auto &variant, const auto &visit) {
 void forEachKey(Is<Kernel> auto &kernel, const auto &visit) {
   visit("name", kernel.name);
   visit("location", kernel.location);
-  visit("argumentCount", kernel.argumentCount);
+  visit("entryPoint", kernel.entryPoint, Presence::Optional);
+  visit("arguments", kernel.arguments, Presence::Optional);
   visit("distribution", kernel.distribution);
   visit("bare", kernel.bare);
   visit("reductionResults", kernel.reductionResults, Presence::Optional);
@@ -76,10 +78,14 @@ void forEachKey(Is<Manifest> auto &manifest, const auto &visit) {
   visit("globals", manifest.globals);
 }
 
+using Arguments = std::vector<ArgumentType>;
+
 template <class T>
 nlohmann::json toJson(const T &value) {
   nlohmann::json json;
-  if constexpr (std::is_scalar_v<T> || std::same_as<T, std::string>) {
+  if constexpr (std::same_as<T, Arguments>) {
+    json = printArgumentTypes(value);
+  } else if constexpr (std::is_scalar_v<T> || std::same_as<T, std::string>) {
     json = value;
   } else if constexpr (std::ranges::range<T>) {
     json = nlohmann::json::array();
@@ -105,9 +111,40 @@ T valueAs(simdjson::dom::element json, const char *key) {
   return value;
 }
 
+/// No kernel's arguments come near this size, and a damaged count must not be allocated.
+constexpr uint32_t mostArgumentBytes = 1 << 20;
+
+Arguments parseArguments(std::string_view text, const char *key) {
+  Arguments arguments;
+  uint64_t total = 0;
+  for (const char *next = text.data(), *end = next + text.size(); next != end;) {
+    ArgumentType &argument = arguments.emplace_back(ArgumentType{ArgumentType::Kind{*next}, 0});
+    const bool isKnown = std::string_view("pifb").find(*next) != std::string_view::npos;
+    next = std::from_chars(next + 1, end, argument.bytes).ptr;
+    total += argument.bytes;
+    if (!isKnown || argument.bytes == 0 || total > mostArgumentBytes ||
+        (next != end && *next++ != ' '))
+      refuseValue(key);
+  }
+  return arguments;
+}
+
+/// Format 1 only counts a kernel's arguments, each of which is a word.
+void readArgumentCount(simdjson::dom::object json, Kernel &kernel) {
+  const char *key = "argumentCount";
+  simdjson::dom::element count;
+  if (json[key].get(count) != simdjson::SUCCESS)
+    return;
+  if (valueAs<uint64_t>(count, key) > mostArgumentBytes / sizeof(uint64_t))
+    refuseValue(key);
+  kernel.arguments.resize(valueAs<uint64_t>(count, key));
+}
+
 template <class T>
 T fromJson(simdjson::dom::element json, const char *key) {
-  if constexpr (std::same_as<T, bool>) {
+  if constexpr (std::same_as<T, Arguments>) {
+    return parseArguments(valueAs<std::string_view>(json, key), key);
+  } else if constexpr (std::same_as<T, bool>) {
     return valueAs<bool>(json, key);
   } else if constexpr (std::is_enum_v<T>) {
     return static_cast<T>(fromJson<std::underlying_type_t<T>>(json, key));
@@ -133,11 +170,20 @@ T fromJson(simdjson::dom::element json, const char *key) {
       else if (presence == Presence::Required)
         throw Error("its manifest lacks the key '", name, "'");
     });
+    if constexpr (std::same_as<T, Kernel>)
+      readArgumentCount(object, record);
     return record;
   }
 }
 
 } // namespace
+
+std::string printArgumentTypes(std::span<const ArgumentType> arguments) {
+  std::string text;
+  for (const ArgumentType &argument : arguments)
+    text += concat(text.empty() ? "" : " ", static_cast<char>(argument.kind), argument.bytes);
+  return text;
+}
 
 std::string printManifest(const Manifest &manifest) {
   // A file name need not be UTF-8.

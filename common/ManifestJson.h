@@ -5,6 +5,7 @@
 
 namespace ompspirv {
 
+std::string printArgumentTypes(std::span<const ArgumentType> arguments);
 std::string printManifest(const Manifest &manifest);
 
 /// Throws `Error`, which names the fault, unless every key is there with a value of its type.

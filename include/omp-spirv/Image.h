@@ -14,7 +14,7 @@
 namespace ompspirv {
 
 inline constexpr std::string_view imageMagic = "OMPSPIRV";
-inline constexpr uint32_t imageFormatVersion = 1;
+inline constexpr uint32_t imageFormatVersion = 2;
 
 /// The manifest, in JSON, follows at once, and the blobs follow it.
 struct ImageHeader {
@@ -73,10 +73,25 @@ struct Variant {
   uint64_t reductionRecordBytes = 0;
 };
 
+/// A parameter of the source's kernel. It travels as 64-bit words, low bytes first, and what lies
+/// past its `bytes` in the last word may be anything.
+struct ArgumentType {
+  /// Each is the letter that the manifest writes before the size, as in "p8 i4 f8 b24".
+  enum class Kind : char { Pointer = 'p', Integer = 'i', Float = 'f', Bytes = 'b' };
+
+  Kind kind = Kind::Bytes;
+  uint32_t bytes = sizeof(uint64_t);
+
+  [[nodiscard]] uint32_t words() const { return (bytes + sizeof(uint64_t) - 1) / sizeof(uint64_t); }
+  bool operator==(const ArgumentType &) const = default;
+};
+
 struct Kernel {
   std::string name;     ///< Of its offload entry.
   std::string location; ///< For messages: the demangled function and the line.
-  uint32_t argumentCount = 0;
+  /// The name in each of its modules, which drivers and profilers show.
+  std::string entryPoint = formatOneEntryPoint;
+  std::vector<ArgumentType> arguments;
   Distribution distribution = Distribution::None;
   bool bare = false; ///< `ompx_bare`: a launch gets exactly the sizes that it asks for, or fails.
   /// A bit for each argument that points to the result of a reduction over teams, and so to
@@ -84,6 +99,9 @@ struct Kernel {
   uint64_t reductionResults = 0;
   /// Best first. Take the first of the wanted shape whose SPIR-V capabilities the device has.
   std::vector<Variant> variants;
+
+  /// How many words a launch passes for `arguments`.
+  [[nodiscard]] uint32_t argumentWords() const;
 };
 
 struct Symbol {

@@ -1,8 +1,8 @@
 // What the plugin hands a kernel at launch. Executables store these numbers and layouts, so they
 // only ever grow. Freestanding: the device runtime includes this file.
 //
-// A kernel's entry point is named `kernelEntryPoint`. Its parameters are, in order:
-//  1. the region's arguments, each a 64-bit integer (pointers too, since a mapped base may lie
+// The parameters of a kernel's entry point are, in order:
+//  1. the words of its arguments, each a 64-bit integer (pointers too, since a mapped base may lie
 //     outside its allocation); or, above `maxDirectArguments`, the address of an array of them;
 //  2. one 64-bit integer for each `LaunchField` that its variant lists;
 //  3. a pointer to local memory, if its variant has `usesLocalMemory`.
@@ -15,7 +15,8 @@
 
 namespace ompspirv {
 
-inline constexpr const char *kernelEntryPoint = "omp_spirv_kernel";
+/// In an image of format 1, every kernel's entry point has this name.
+inline constexpr const char *formatOneEntryPoint = "omp_spirv_kernel";
 inline constexpr uint32_t maxDirectArguments = 96;
 
 /// Kernels without arguments that run once, in one team, after an image is loaded and before it is

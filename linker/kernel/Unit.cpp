@@ -11,7 +11,7 @@ Unit::Unit(const Program &program, const KernelSource &source, Shape shape)
   module->setTargetTriple(program.module->getTargetTriple());
   module->setDataLayout(program.module->getDataLayout());
   entry = extractor.import(source.entry->getName());
-  entry->setName(kernelEntryPoint);
+  entry->setName(formatOneEntryPoint);
   entry->setLinkage(GlobalValue::ExternalLinkage);
   variant.shape = shape;
   variant.freeGeometry = source.freeGeometry;
@@ -38,7 +38,7 @@ void Unit::run(StringRef pipeline) const { runPasses(*module, pipeline, variant.
 
 void Unit::adopt(std::unique_ptr<Module> copy) {
   module = std::move(copy);
-  entry = module->getFunction(kernelEntryPoint);
+  entry = module->getFunction(formatOneEntryPoint);
 }
 
 ForkSize::ForkSize(CallInst *fork) {

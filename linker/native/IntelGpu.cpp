@@ -20,7 +20,7 @@ std::optional<std::string> compileForIntelGpu(StringRef spirv, StringRef device)
   }
   std::string binary = readFile(folder.file("out.bin"));
   // Intel's compiler has been known to succeed without the kernel. One copy is the SPIR-V's own.
-  if (StringRef(binary).count(kernelEntryPoint) <= spirv.count(kernelEntryPoint))
+  if (StringRef(binary).count(formatOneEntryPoint) <= spirv.count(formatOneEntryPoint))
     throw Error("ocloc left the kernel out of its binary for ", device.str());
   return binary;
 }

@@ -34,7 +34,7 @@ std::unique_ptr<Module> readBack(StringRef spirv, LLVMContext &context) {
               folder.file("out.bc")});
   SMDiagnostic problem;
   std::unique_ptr<Module> module = parseIRFile(folder.file("out.bc"), problem, context);
-  if (!module || module->getFunction(kernelEntryPoint) == nullptr)
+  if (!module || module->getFunction(formatOneEntryPoint) == nullptr)
     throw Error("the SPIR-V has no kernel of ours. ", problem.getMessage().str());
   return module;
 }
@@ -52,7 +52,7 @@ void renumberGenericSpace(Module &module) {
 }
 
 void makeKernel(Module &module) {
-  Function *old = module.getFunction(kernelEntryPoint);
+  Function *old = module.getFunction(formatOneEntryPoint);
   ArrayRef<Type *> parameters = old->getFunctionType()->params();
   SmallVector<Value *> arguments;
   if (!parameters.empty() && parameters.back()->isPointerTy()) {
@@ -110,7 +110,7 @@ void linkLibdevice(Module &module) {
 
 void optimise(Module &module, TargetMachine &machine) {
   for (GlobalObject &global : module.global_objects())
-    if (!global.isDeclaration() && global.getName() != kernelEntryPoint)
+    if (!global.isDeclaration() && global.getName() != formatOneEntryPoint)
       global.setLinkage(GlobalValue::InternalLinkage);
   PassBuilder builder(&machine);
   LoopAnalysisManager loops;

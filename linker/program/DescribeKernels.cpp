@@ -69,8 +69,8 @@ void describeKernels(Program &program) {
     readEnvironment(kernel);
     kernel.description.name = kernel.entry->getName();
     kernel.description.location = readableName(kernel.entry->getName());
-    kernel.description.argumentCount = std::max<size_t>(kernel.entry->arg_size(), 1) - 1;
-    kernel.entry = createEntry(*kernel.entry, kernel.description.argumentCount);
+    kernel.description.arguments.resize(std::max<size_t>(kernel.entry->arg_size(), 1) - 1);
+    kernel.entry = createEntry(*kernel.entry, kernel.description.argumentWords());
   }
   for (GlobalVariable &variable : program.module->globals())
     if (hasOffloadEntry(variable))

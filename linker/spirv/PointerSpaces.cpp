@@ -73,7 +73,7 @@ void PointerSpaces::visit(const Instruction &instruction) {
 
 void PointerSpaces::infer(Module &module) {
   spaces.clear();
-  for (const Argument &parameter : module.getFunction(kernelEntryPoint)->args())
+  for (const Argument &parameter : module.getFunction(formatOneEntryPoint)->args())
     if (parameter.getType()->isPointerTy())
       spaces[&parameter] = LocalSpace;
   const SmallVector<Instruction *> all = instructionsOf<Instruction>(module);

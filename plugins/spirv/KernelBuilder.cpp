@@ -12,7 +12,7 @@ namespace ompspirv {
 namespace {
 
 void checkSignature(const ModuleSummary &module, const Kernel &kernel, const Variant &variant) {
-  const size_t arguments = kernel.argumentCount > maxDirectArguments ? 1 : kernel.argumentCount;
+  const size_t arguments = kernel.argumentWords() > maxDirectArguments ? 1 : kernel.argumentWords();
   if (module.parameterCount !=
       arguments + variant.launchFields.size() + (variant.usesLocalMemory ? 1 : 0))
     throw Error(

@@ -86,8 +86,8 @@ void LoadedKernel::launch(Queue &queue, tgt_rtl_launch &request) {
   try {
     if (&queue.device != &image.device)
       throw Error("the queue belongs to another device");
-    if (request.argument_count != kernel.argumentCount)
-      throw Error("it takes ", kernel.argumentCount, " arguments and was given ",
+    if (request.argument_count != kernel.argumentWords())
+      throw Error("it takes ", kernel.argumentWords(), " arguments and was given ",
                   request.argument_count, ". Compile and link the program again");
     const Geometry geometry = chooseGeometry(kernel, *built.variant, request, limits);
     enqueue(queue, request, geometry);

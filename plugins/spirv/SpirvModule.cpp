@@ -100,7 +100,7 @@ ModuleSummary summarizeModule(std::span<const char> spirv) {
         summary.needs.emplace_back(intelCycleCounter);
     } else if (opcode == spv::OpEntryPoint && operands.size() > 2) {
       if (operands[0] == spv::ExecutionModelKernel &&
-          literalString(operands.subspan(2)) == kernelEntryPoint)
+          literalString(operands.subspan(2)) == formatOneEntryPoint)
         entryPoint = operands[1];
     } else if (opcode == spv::OpFunction && operands.size() > 1 && operands[1] == entryPoint) {
       summary.parameterCount = 0;

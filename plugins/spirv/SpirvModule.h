@@ -13,7 +13,7 @@ namespace ompspirv {
 struct ModuleSummary {
   uint32_t version = 0;
   std::vector<std::string> needs; ///< Capabilities, extensions and imports, by name.
-  /// Of `kernelEntryPoint`; nothing if the module has no such kernel.
+  /// Of `formatOneEntryPoint`; nothing if the module has no such kernel.
   std::optional<uint32_t> parameterCount;
 };
 

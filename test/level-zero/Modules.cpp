@@ -113,7 +113,7 @@ ze_result_t zeKernelCreate(ze_module_handle_t module, const ze_kernel_desc_t *de
   const std::scoped_lock lock(state().mutex);
   const auto kernel = std::make_shared<KernelState>();
   kernel->module = state().find<Module>(module);
-  if (lacks("kernels") || std::string_view(description->pKernelName) != kernelEntryPoint)
+  if (lacks("kernels") || std::string_view(description->pKernelName) != formatOneEntryPoint)
     return ZE_RESULT_ERROR_INVALID_KERNEL_NAME;
   kernel->arguments.resize(kernel->module->parameterCount);
   ++kernel->module->kernels;

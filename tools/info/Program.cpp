@@ -63,7 +63,7 @@ Json describeKernel(const Image &image, const Kernel &kernel,
   }
   return {{"name", kernel.name},
           {"location", kernel.location},
-          {"arguments", kernel.argumentCount},
+          {"arguments", kernel.argumentWords()},
           {"variants", variants}};
 }
 

@@ -13,7 +13,7 @@ CudaProgram::CudaProgram(const Target &target, std::span<const char> binary)
   ModuleHandle loaded = nullptr;
   target.check(target.api.cuModuleLoadData(&loaded, cubin.data()), "cuModuleLoadData");
   module.reset(loaded);
-  target.check(target.api.cuModuleGetFunction(&function, loaded, kernelEntryPoint),
+  target.check(target.api.cuModuleGetFunction(&function, loaded, formatOneEntryPoint),
                "cuModuleGetFunction");
   readLimits(target);
 }

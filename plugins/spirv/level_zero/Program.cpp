@@ -23,7 +23,7 @@ LevelZeroProgram::LevelZeroProgram(const Target &target, ze_module_format_t form
   module.reset(built);
 
   // Intel's GPU compiler can report success and leave the kernel out.
-  const ze_kernel_desc_t entry{ZE_STRUCTURE_TYPE_KERNEL_DESC, nullptr, 0, kernelEntryPoint};
+  const ze_kernel_desc_t entry{ZE_STRUCTURE_TYPE_KERNEL_DESC, nullptr, 0, formatOneEntryPoint};
   ze_kernel_handle_t created = nullptr;
   target.check(api.zeKernelCreate(built, &entry, &created), "zeKernelCreate", log);
   kernel.reset(created);

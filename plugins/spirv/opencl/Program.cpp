@@ -14,7 +14,7 @@ OpenClProgram::OpenClProgram(const Target &target, cl_program unbuilt)
   if (code != CL_SUCCESS)
     target.check(code, "clBuildProgram", buildLog());
   // Intel's GPU compiler can report success and leave the kernel out.
-  kernel.reset(api.clCreateKernel(unbuilt, kernelEntryPoint, &code));
+  kernel.reset(api.clCreateKernel(unbuilt, formatOneEntryPoint, &code));
   if (code != CL_SUCCESS)
     target.check(code, "clCreateKernel", buildLog());
 

@@ -23,7 +23,7 @@ std::string makeImage(const Edit &edit = [](Manifest &) {}) {
   manifest.producer = "a test";
   manifest.kernels = {{.name = "kernel",
                        .location = "main:3",
-                       .argumentCount = 2,
+                       .arguments = std::vector<ArgumentType>(2),
                        .distribution = Distribution::AmongThreads,
                        .variants = {variant}}};
   manifest.globals = {32, 8, writer.add(std::string_view("0123456789abcdef")), {8}, {{"x", 8, 24}}};
@@ -46,7 +46,7 @@ TEST(Image, GivesBackWhatWasWritten) {
   const Image image(bytes);
   const Kernel &kernel = image.manifest().kernels.at(0);
   EXPECT_EQ(kernel.location, "main:3");
-  EXPECT_EQ(kernel.argumentCount, 2U);
+  EXPECT_EQ(kernel.argumentWords(), 2U);
   EXPECT_EQ(kernel.distribution, Distribution::AmongThreads);
   EXPECT_EQ(kernel.variants.at(0).shape, Shape::Gpu);
   EXPECT_EQ(kernel.variants.at(0).launchFields,
