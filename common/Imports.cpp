@@ -24,12 +24,12 @@ const ElfW(Phdr) * findSegment(const dl_phdr_info &library, uint32_t type) {
 }
 
 /// An entry of a library's global offset table that holds the address of another's symbol.
-struct Slot {
+struct ImportSlot {
   std::string_view name;
   Address address;
 };
 
-std::vector<Slot> findSlots(const dl_phdr_info &library) {
+std::vector<ImportSlot> findSlots(const dl_phdr_info &library) {
   const ElfW(Phdr) *dynamic = findSegment(library, PT_DYNAMIC);
   if (dynamic == nullptr)
     return {};
@@ -43,7 +43,7 @@ std::vector<Slot> findSlots(const dl_phdr_info &library) {
   const auto *symbols = reinterpret_cast<const ElfW(Sym) *>(base + tags[DT_SYMTAB]);
   const char *names = reinterpret_cast<const char *>(base + tags[DT_STRTAB]);
 
-  std::vector<Slot> slots;
+  std::vector<ImportSlot> slots;
   const auto search = [&](Address table, size_t bytes, size_t skipped) {
     const std::span relocations(reinterpret_cast<const ElfW(Rela) *>(base + table),
                                 bytes / sizeof(ElfW(Rela)));
@@ -98,7 +98,7 @@ bool holds(const dl_phdr_info &library, const void *address) {
 }
 
 bool importsAny(const dl_phdr_info &library, std::initializer_list<std::string_view> functions) {
-  return std::ranges::any_of(findSlots(library), [&](const Slot &slot) {
+  return std::ranges::any_of(findSlots(library), [&](const ImportSlot &slot) {
     return std::ranges::count(functions, slot.name) != 0;
   });
 }
@@ -106,7 +106,7 @@ bool importsAny(const dl_phdr_info &library, std::initializer_list<std::string_v
 size_t redirectImports(const dl_phdr_info &library, std::initializer_list<Redirection> redirections,
                        std::string_view consequence) {
   size_t changed = 0;
-  for (const Slot &slot : findSlots(library)) {
+  for (const ImportSlot &slot : findSlots(library)) {
     const auto *redirection = std::ranges::find(redirections, slot.name, &Redirection::name);
     if (redirection == redirections.end())
       continue;

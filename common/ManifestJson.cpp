@@ -78,12 +78,12 @@ void forEachKey(Is<Manifest> auto &manifest, const auto &visit) {
   visit("globals", manifest.globals);
 }
 
-using Arguments = std::vector<ArgumentType>;
+using ArgumentTypes = std::vector<ArgumentType>;
 
 template <class T>
 nlohmann::json toJson(const T &value) {
   nlohmann::json json;
-  if constexpr (std::same_as<T, Arguments>) {
+  if constexpr (std::same_as<T, ArgumentTypes>) {
     json = printArgumentTypes(value);
   } else if constexpr (std::is_scalar_v<T> || std::same_as<T, std::string>) {
     json = value;
@@ -114,8 +114,8 @@ T valueAs(simdjson::dom::element json, const char *key) {
 /// No kernel's arguments come near this size, and a damaged count must not be allocated.
 constexpr uint32_t mostArgumentBytes = 1 << 20;
 
-Arguments parseArguments(std::string_view text, const char *key) {
-  Arguments arguments;
+ArgumentTypes parseArguments(std::string_view text, const char *key) {
+  ArgumentTypes arguments;
   uint64_t total = 0;
   for (const char *next = text.data(), *end = next + text.size(); next != end;) {
     ArgumentType &argument = arguments.emplace_back(ArgumentType{ArgumentType::Kind{*next}, 0});
@@ -142,7 +142,7 @@ void readArgumentCount(simdjson::dom::object json, Kernel &kernel) {
 
 template <class T>
 T fromJson(simdjson::dom::element json, const char *key) {
-  if constexpr (std::same_as<T, Arguments>) {
+  if constexpr (std::same_as<T, ArgumentTypes>) {
     return parseArguments(valueAs<std::string_view>(json, key), key);
   } else if constexpr (std::same_as<T, bool>) {
     return valueAs<bool>(json, key);

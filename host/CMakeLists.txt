@@ -17,9 +17,9 @@ target_link_libraries(omp-spirv-host-options INTERFACE
   omp-spirv-common nlohmann_json::nlohmann_json ${OMP_SPIRV_LIBOMP} Threads::Threads ${CMAKE_DL_LIBS})
 
 # The unit tests link all but the parts that only a shared library can have.
-set(shared_library_parts Plugin.cpp StockCallers.cpp)
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-list(REMOVE_ITEM sources ${shared_library_parts})
+set(shared_library_parts devices/PluginApi.cpp stock/StockCallers.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(REMOVE_ITEM sources ${shared_library_parts} hooks/LoaderHooks.cpp)
 add_library(omp-spirv-host OBJECT ${sources})
 target_link_libraries(omp-spirv-host PUBLIC omp-spirv-host-options)
 

@@ -12,7 +12,7 @@ target_include_directories(omp-spirv-plugin SYSTEM PUBLIC ${OMP_SPIRV_OPENCL_HEA
                                                           ${OMP_SPIRV_LEVEL_ZERO_HEADERS})
 target_link_libraries(omp-spirv-plugin PUBLIC omp-spirv-common Threads::Threads ${CMAKE_DL_LIBS}
                                        PRIVATE SPIRV-Tools-static)
-set_source_files_properties(opencl/Drivers.cpp PROPERTIES
+set_source_files_properties(backends/opencl/Drivers.cpp PROPERTIES
                             COMPILE_DEFINITIONS OMP_SPIRV_DEPS="${OMP_SPIRV_DEPS}")
 
 add_library(omptarget.rtl.spirv SHARED rtl.cpp)

@@ -1,11 +1,11 @@
 // The C interface: each function unwraps its handles and turns an exception into a status.
 #include "omp-spirv/rtl.h"
 
-#include "LoadedImage.h"
-#include "Plugin.h"
-#include "Queue.h"
-#include "SpirvModule.h"
 #include "common/Error.h"
+#include "core/Plugin.h"
+#include "kernels/LoadedImage.h"
+#include "kernels/SpirvModule.h"
+#include "queue/Queue.h"
 
 #include <cstdio>
 

@@ -1,6 +1,6 @@
 // A kernel can overwrite its printf records with anything. The host must stay inside them, and
 // hand the C library only formats that take the one argument that it passes.
-#include "plugins/spirv/MessageText.h"
+#include "plugins/spirv/queue/MessageText.h"
 
 #include <cstdarg>
 #include <cstdlib>

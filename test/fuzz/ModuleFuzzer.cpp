@@ -1,6 +1,6 @@
 // The plugin reads a module's needs before the validator has seen it.
 #include "common/Error.h"
-#include "plugins/spirv/SpirvModule.h"
+#include "plugins/spirv/kernels/SpirvModule.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
   try {

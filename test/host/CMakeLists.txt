@@ -16,7 +16,7 @@ find_package(SPIRV-Tools REQUIRED CONFIG)
 foreach(sanitizer thread address)
   set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${sanitizer})
 
-  add_library(host-${sanitizer} SHARED ${PROJECT_SOURCE_DIR}/host/Plugin.cpp)
+  add_library(host-${sanitizer} SHARED ${PROJECT_SOURCE_DIR}/host/devices/PluginApi.cpp)
   target_link_libraries(host-${sanitizer} PRIVATE omp-spirv-host-${sanitizer})
   target_link_options(host-${sanitizer} PRIVATE
     LINKER:--version-script=${PROJECT_SOURCE_DIR}/host/exports.map)

@@ -1,9 +1,9 @@
 // Immediate command lists and events. A command runs only when the host waits for it, or for one
 // that depends on it through events or a barrier. So a missing wait or dependency loses work.
-#include "Arithmetic.h"
-#include "Clock.h"
 #include "State.h"
 #include "common/Error.h"
+#include "core/Arithmetic.h"
+#include "queue/Clock.h"
 
 #include <algorithm>
 #include <cstring>
@@ -31,7 +31,7 @@ struct CommandList : Object {
   std::vector<std::shared_ptr<Command>> unfinished;
   std::shared_ptr<Command> barrier;
   std::mutex streamMutex;
-  std::unique_ptr<Stream> stream;
+  std::unique_ptr<DriverStream> stream;
 };
 
 struct EventPool : Object {

@@ -1,8 +1,8 @@
 // The driver, its devices and contexts, and the check for leaks at exit.
-#include "DeviceIdentity.h"
-#include "SpirvModule.h"
 #include "State.h"
+#include "backends/DeviceIdentity.h"
 #include "common/Error.h"
+#include "kernels/SpirvModule.h"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 // Device memory has the address that kernels use, but the host faults on it unless a command is
 // running. It starts as rubbish, and a page that always faults follows it.
-#include "Arithmetic.h"
 #include "State.h"
+#include "core/Arithmetic.h"
 
 #include <sys/mman.h>
 

@@ -1,8 +1,8 @@
 // Modules, their build logs and their kernels.
 #include "Binaries.h"
-#include "SpirvModule.h"
 #include "State.h"
 #include "common/Error.h"
+#include "kernels/SpirvModule.h"
 
 #include <cstring>
 
@@ -52,9 +52,11 @@ ze_result_t build(Module &module, const ze_module_desc_t &description) {
   }
   if (const std::string unmet = unmetNeeds(summary, supportedSpirv()); !unmet.empty())
     violation("a module that needs " + unmet + " reached a device without it");
+  module.entryPoint = summary.entryPoint;
   module.parameterCount = summary.parameterCount.value_or(0);
-  module.program = executable.empty() ? state().executor->build(module.spirv)
-                                      : state().executor->load(executable);
+  module.program = executable.empty()
+                       ? state().executor->build({module.spirv, module.entryPoint.c_str()})
+                       : state().executor->load({executable, module.entryPoint.c_str()});
   return ZE_RESULT_SUCCESS;
 }
 
@@ -113,7 +115,7 @@ ze_result_t zeKernelCreate(ze_module_handle_t module, const ze_kernel_desc_t *de
   const std::scoped_lock lock(state().mutex);
   const auto kernel = std::make_shared<KernelState>();
   kernel->module = state().find<Module>(module);
-  if (lacks("kernels") || std::string_view(description->pKernelName) != formatOneEntryPoint)
+  if (lacks("kernels") || description->pKernelName != kernel->module->entryPoint)
     return ZE_RESULT_ERROR_INVALID_KERNEL_NAME;
   kernel->arguments.resize(kernel->module->parameterCount);
   ++kernel->module->kernels;

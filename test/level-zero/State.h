@@ -1,7 +1,7 @@
 #pragma once
 
-#include "Backend.h"
 #include "Controls.h"
+#include "backends/Backend.h"
 
 #include <level_zero/ze_ddi.h>
 
@@ -47,7 +47,8 @@ struct Module : Object {
 
   const DriverContext *context = nullptr;
   std::string spirv;
-  std::unique_ptr<Program> program;
+  std::string entryPoint;
+  std::unique_ptr<DriverProgram> program;
   uint32_t parameterCount = 0;
   std::string buildOptions;
   unsigned kernels = 0;

@@ -11,7 +11,7 @@
 // RUN: with ./plain
 // RUN: FileCheck %s --check-prefix=PTX < ptx
 // PTX: .target sm_90
-// PTX: .entry omp_spirv_kernel(
+// PTX: .entry omp_{{[A-Za-z0-9_]+}}(
 // PTX: sqrt.rn.f64
 // RUN: %if ptxas %{ ptxas -arch=sm_90 ptx -o cubin %}
 // RUN: with ./plain && not grep cuLink log

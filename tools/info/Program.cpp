@@ -1,3 +1,4 @@
+#include "common/ManifestJson.h"
 #include "omp-spirv/Image.h"
 #include "tools/info/EmbeddedImages.h"
 #include "tools/info/PluginCall.h"
@@ -63,7 +64,9 @@ Json describeKernel(const Image &image, const Kernel &kernel,
   }
   return {{"name", kernel.name},
           {"location", kernel.location},
+          {"entryPoint", kernel.entryPoint},
           {"arguments", kernel.argumentWords()},
+          {"argumentTypes", printArgumentTypes(kernel.arguments)},
           {"variants", variants}};
 }
 
@@ -117,7 +120,9 @@ void printProgram(const Json &report, std::ostream &out) {
         << " bytes of globals\n";
     for (const Json &kernel : image["kernels"]) {
       out << "  Kernel " << kernel["location"].get<std::string>() << " ("
-          << kernel["name"].get<std::string>() << ")\n";
+          << kernel["name"].get<std::string>()
+          << ")\n    entry point: " << kernel["entryPoint"].get<std::string>() << '('
+          << kernel["argumentTypes"].get<std::string>() << ")\n";
       for (const Json &variant : kernel["variants"])
         printVariant(variant, out);
     }

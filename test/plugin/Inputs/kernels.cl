@@ -1,5 +1,5 @@
 // Each section is compiled into a module of its own, with its name defined.
-#define KERNEL kernel void omp_spirv_kernel
+#define KERNEL kernel void test_kernel
 #define AT(type, address) ((global type *)(address))
 
 #if defined(empty)

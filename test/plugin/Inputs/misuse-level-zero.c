@@ -58,7 +58,7 @@ int main(int argc, char **argv) {
   ze_module_handle_t module = build(argv[2]);
   ze_kernel_handle_t kernel = NULL;
   OK(zeKernelCreate(module,
-                    &(ze_kernel_desc_t){ZE_STRUCTURE_TYPE_KERNEL_DESC, NULL, 0, "omp_spirv_kernel"},
+                    &(ze_kernel_desc_t){ZE_STRUCTURE_TYPE_KERNEL_DESC, NULL, 0, "test_kernel"},
                     &kernel));
   if (!makes("no-indirect-access"))
     OK(zeKernelSetIndirectAccess(kernel, ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE));

@@ -1,7 +1,7 @@
 #include "FakePlugin.h"
 
-#include "host/Loader.h"
-#include "host/Plugin.h"
+#include "host/devices/PluginApi.h"
+#include "host/process/Loader.h"
 
 #include <array>
 #include <cstdlib>
@@ -11,7 +11,7 @@
 using ompspirv::Error;
 
 struct tgt_rtl_kernel {
-  fake::Kernel run;
+  fake::RegionKernel run;
   tgt_rtl_image *image;
 };
 
@@ -89,7 +89,7 @@ int32_t enqueueCopy(tgt_rtl_queue *queue, void *to, bool toDevice, const void *f
   return 0;
 }
 
-void addDevices(ompspirv::Plugin &plugin) {
+void addDevices(ompspirv::PluginApi &plugin) {
   plugin.last_error = []() -> const char * { return lastError.data(); };
   plugin.init_plugin = [](int32_t *count) {
     *count = fake::deviceCount;
@@ -114,7 +114,7 @@ void addDevices(ompspirv::Plugin &plugin) {
   };
 }
 
-void addImages(ompspirv::Plugin &plugin) {
+void addImages(ompspirv::PluginApi &plugin) {
   plugin.is_plugin_binary = [](const void *start, uint64_t) -> int32_t {
     return static_cast<const fake::Image *>(start)->magic == fake::Image::expectedMagic;
   };
@@ -151,7 +151,7 @@ void addImages(ompspirv::Plugin &plugin) {
   plugin.get_host_arguments = [](tgt_rtl_kernel *) { return fake::hostArguments; };
 }
 
-void addQueues(ompspirv::Plugin &plugin) {
+void addQueues(ompspirv::PluginApi &plugin) {
   plugin.acquire_queue = [](int32_t device, tgt_rtl_queue **queue) {
     *queue = new tgt_rtl_queue{device};
     ++fake::counts.queues;
@@ -206,8 +206,8 @@ void *fake::global(const std::string &name) { return runningImage->globals.at(na
 
 const ompspirv::LoaderHooks *ompspirv::loadLoaderHooks() { return nullptr; }
 
-ompspirv::Plugin ompspirv::loadPlugin() {
-  Plugin plugin{};
+ompspirv::PluginApi ompspirv::loadPlugin() {
+  PluginApi plugin{};
   addDevices(plugin);
   addImages(plugin);
   addQueues(plugin);

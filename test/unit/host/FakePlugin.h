@@ -18,13 +18,13 @@ inline constexpr uint64_t memoryBytes = uint64_t{1} << 30;
 inline constexpr uint8_t garbage = 0xa5;
 
 /// One that throws stands for a fault on the device.
-using Kernel = std::function<void(std::span<const uint64_t> arguments)>;
+using RegionKernel = std::function<void(std::span<const uint64_t> arguments)>;
 
 /// The image's bytes are this object's.
 struct Image {
   static constexpr uint64_t expectedMagic = 0x66616b65;
   uint64_t magic = expectedMagic;
-  std::map<std::string, Kernel> kernels;
+  std::map<std::string, RegionKernel> kernels;
   std::map<std::string, std::vector<char>> globals;
 };
 

@@ -4,7 +4,7 @@ namespace ompspirv::test {
 namespace {
 
 constexpr const char *kernelName = "__omp_offloading_1_2__Z4stepPd_l7";
-thread_local const fake::Kernel *runningKernel;
+thread_local const fake::RegionKernel *runningKernel;
 
 struct Arrays {
   explicit Arrays(const Clauses &clauses) {
@@ -66,7 +66,8 @@ Program::Program(const std::vector<Global> &globals, bool unifiedMemory) {
 
 Program::~Program() { __tgt_unregister_lib(&descriptor); }
 
-int Program::run(const Clauses &clauses, const fake::Kernel &kernel, int device, bool nowait) {
+int Program::run(const Clauses &clauses, const fake::RegionKernel &kernel, int device,
+                 bool nowait) {
   Arrays arrays(clauses);
   KernelArguments arguments{KernelArguments::supportedVersion,
                             static_cast<uint32_t>(clauses.size()),

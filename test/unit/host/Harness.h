@@ -2,8 +2,8 @@
 #pragma once
 
 #include "FakePlugin.h"
-#include "host/Directives.h"
-#include "host/Libomp.h"
+#include "host/api/Directives.h"
+#include "host/api/Libomp.h"
 
 #include <gtest/gtest.h>
 
@@ -79,7 +79,8 @@ public:
   Program(const Program &) = delete;
   Program &operator=(const Program &) = delete;
 
-  int run(const Clauses &clauses, const fake::Kernel &kernel, int device = 0, bool nowait = false);
+  int run(const Clauses &clauses, const fake::RegionKernel &kernel, int device = 0,
+          bool nowait = false);
 
 private:
   char region = 0;

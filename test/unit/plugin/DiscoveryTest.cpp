@@ -1,4 +1,4 @@
-#include "Discovery.h"
+#include "core/Discovery.h"
 #include "common/Error.h"
 
 #include <gmock/gmock.h>

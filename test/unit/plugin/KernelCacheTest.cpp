@@ -1,4 +1,4 @@
-#include "KernelCache.h"
+#include "kernels/KernelCache.h"
 #include "common/Sha256.h"
 
 #include <gtest/gtest.h>

@@ -1,4 +1,4 @@
-#include "MemoryPool.h"
+#include "memory/MemoryPool.h"
 
 #include <gtest/gtest.h>
 

@@ -1,5 +1,5 @@
-#include "MessageText.h"
-#include "Arithmetic.h"
+#include "queue/MessageText.h"
+#include "core/Arithmetic.h"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "Options.h"
+#include "core/Options.h"
 #include "common/Error.h"
 
 #include <gmock/gmock.h>

@@ -2,8 +2,8 @@
 // waited for; it checks contexts, handles and PTX; it makes any call fail on request. It runs no
 // kernel.
 #include "Controls.h"
+#include "backends/cuda/Api.h"
 #include "common/Error.h"
-#include "cuda/Api.h"
 
 #include <cstring>
 #include <fstream>
@@ -32,6 +32,7 @@ struct OpaqueFunction {
 };
 struct OpaqueModule {
   OpaqueFunction function;
+  std::string entryPoint; ///< Unknown for machine code.
 };
 
 #define DECLARE(name, suffix, ...)                                                                 \
@@ -316,10 +317,12 @@ Result cuModuleLoadData(ModuleHandle *module, const void *image) {
     *module = *state().modules.insert(new OpaqueModule).first;
     return success;
   }
-  const size_t entry = ptx.find(".entry omp_spirv_kernel(");
+  const size_t entry = ptx.find(".entry ");
   if (entry == std::string_view::npos)
     return notFound;
   *module = *state().modules.insert(new OpaqueModule).first;
+  const size_t name = ptx.find(' ', entry) + 1;
+  (*module)->entryPoint = ptx.substr(name, ptx.find('(', name) - name);
   const size_t end = ptx.find(')', entry);
   for (size_t at = ptx.find(".param", entry); at < end; at = ptx.find(".param", at + 1)) {
     require(ptx.substr(at).starts_with(".param .u64"), "a kernel's parameter is not of 64 bits");
@@ -335,8 +338,10 @@ Result cuModuleUnload(ModuleHandle module) {
   return success;
 }
 
-Result cuModuleGetFunction(FunctionHandle *function, ModuleHandle module, const char * /*name*/) {
+Result cuModuleGetFunction(FunctionHandle *function, ModuleHandle module, const char *name) {
   ENTER_CONTEXT();
+  if (!module->entryPoint.empty() && module->entryPoint != name)
+    return notFound;
   *function = &module->function;
   return success;
 }

@@ -42,8 +42,11 @@ public:
   /// The module serves as both shapes.
   Kernel &add(const std::string &name, const std::string &spirv, uint32_t arguments,
               Variant variant = {}) {
-    Kernel &kernel = manifest.kernels.emplace_back(Kernel{
-        .name = name, .location = "test.c:7", .arguments = std::vector<ArgumentType>(arguments)});
+    Kernel &kernel =
+        manifest.kernels.emplace_back(Kernel{.name = name,
+                                             .location = "test.c:7",
+                                             .entryPoint = "test_kernel",
+                                             .arguments = std::vector<ArgumentType>(arguments)});
     variant.spirv = writer.add(spirv);
     for (const Shape shape : {Shape::Cpu, Shape::Gpu}) {
       variant.shape = shape;

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "common/Error.h"
+#include "omp-spirv/rtl.h"
+
+// clang-format off
+#define OMP_SPIRV_PLUGIN_FUNCTIONS(X)                                                              \
+  X(version) X(last_error) X(init_plugin) X(skipped_driver) X(get_device_info)                     \
+  X(is_plugin_binary) X(load_shared_binary) X(unload_binary) X(get_global) X(get_function)         \
+  X(build_kernel) X(get_host_arguments) X(data_alloc) X(data_delete) X(data_lock) X(data_unlock)   \
+  X(acquire_queue) X(release_queue) X(get_native_handles)                                          \
+  X(data_submit) X(data_retrieve) X(data_copy) X(data_fill) X(launch_kernel) X(synchronize)      \
+  X(enable_profiling) X(get_timing)
+// clang-format on
+
+namespace ompspirv {
+
+/// The functions of rtl.h, without their prefix.
+struct PluginApi {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a declarator
+#define OMP_SPIRV_DECLARE(name) decltype(&__tgt_rtl_##name) name;
+  OMP_SPIRV_PLUGIN_FUNCTIONS(OMP_SPIRV_DECLARE)
+#undef OMP_SPIRV_DECLARE
+
+  void check(int32_t status) const {
+    if (status != 0)
+      throw Error(last_error());
+  }
+};
+
+/// Opens the plugin that lies beside this library. The unit tests link a definition of their own.
+PluginApi loadPlugin();
+
+} // namespace ompspirv

@@ -1,0 +1,144 @@
+#include "host/launch/Region.h"
+
+#include "host/api/Libomp.h"
+#include "host/launch/FaultNote.h"
+#include "host/mapping/Construct.h"
+#include "host/tracing/Ompt.h"
+#include "host/tracing/Profile.h"
+#include "host/tracing/Report.h"
+
+#include <algorithm>
+
+namespace ompspirv {
+namespace {
+
+/// A launch's private arrays, structs and closures. They share one device block and, unless they
+/// are large, one transfer.
+class PrivateStorage {
+public:
+  PrivateStorage(OffloadDevice &device, Construct &construct)
+      : device(device), slots(&construct.memory), pieces(&construct.memory) {
+    uint64_t size = 0;
+    uint64_t alignment = 0;
+    for (const Item &item : construct.items())
+      if (item.role == Item::Role::Private) {
+        alignment = std::max(alignment, item.alignment());
+        size += (item.begin - size) % item.alignment();
+        slots.push_back({&item, size});
+        size += item.size;
+      }
+    if (size == 0)
+      return;
+    storage = device.allocate(size, TGT_RTL_MEMORY_DEVICE, {alignment, 0});
+    for (const Slot &slot : slots)
+      if (slot.item->has(maptype::to) && slot.item->size != 0)
+        pieces.push_back(
+            {addressOf(storage.begin) + slot.offset, pointerTo(slot.item->begin), slot.item->size});
+    redirectCaptures(construct);
+
+    const ompt::DataOperation operation = ompt::DataOperation::transfer(
+        true, pointerTo(slots.front().item->begin), storage.begin, device.number, size);
+    if (wants(Info::Copies))
+      inform(device.number, "copying ", pieces.size(), " firstprivate items to ",
+             hexadecimal(addressOf(storage.begin)));
+    construct.stream.writePieces(pieces, true);
+  }
+
+  /// Of each private item in turn.
+  Address nextBase() {
+    const Slot &slot = slots[handedOut++];
+    return addressOf(storage.begin) + slot.offset + (slot.item->base - slot.item->begin);
+  }
+
+  void release() const {
+    if (storage.begin != nullptr)
+      device.release(storage);
+  }
+
+private:
+  struct Slot {
+    const Item *item;
+    uint64_t offset;
+  };
+
+  /// Makes a private closure's references point at the device's copies of what it captured.
+  void redirectCaptures(Construct &construct) {
+    const std::span<const Item> items = construct.items();
+    for (size_t index = 1; index < items.size(); ++index) {
+      if (items[index].attach == Item::Attach::Never || items[index].mapping == nullptr)
+        continue;
+      const Address field = items[index - 1].begin;
+      for (const Slot &slot : slots) {
+        const uint64_t offset = field - slot.item->begin;
+        const auto piece =
+            std::ranges::find(pieces, addressOf(storage.begin) + slot.offset, &Piece::device);
+        if (offset >= slot.item->size || piece == pieces.end())
+          continue;
+        if (piece->host == pointerTo(slot.item->begin)) {
+          auto *copy = static_cast<char *>(construct.memory.allocate(piece->size));
+          piece->host = std::copy_n(piece->host, piece->size, copy) - piece->size;
+        }
+        const Address value = items[index].deviceBase();
+        std::copy_n(reinterpret_cast<const char *>(&value), sizeof value, piece->host + offset);
+      }
+    }
+  }
+
+  OffloadDevice &device;
+  std::pmr::vector<Slot> slots;
+  std::pmr::vector<Piece> pieces;
+  OffloadDevice::Storage storage{};
+  size_t handedOut = 0;
+};
+
+} // namespace
+
+void runRegion(OffloadDevice &device, const OffloadDevice::RegionKernel &kernel,
+               const KernelArguments &arguments, const MapClauses &clauses, int32_t deviceCount) {
+  Construct construct(device, clauses);
+  construct.enterRegion(arguments.nowait(), device.plugin.get_host_arguments(kernel.handle));
+  PrivateStorage privates(device, construct);
+
+  std::pmr::vector<uint64_t> parameters(&construct.memory);
+  parameters.reserve(arguments.count);
+  for (const Item &item : construct.items()) {
+    const Address value =
+        item.role == Item::Role::Private ? privates.nextBase() : item.deviceBase();
+    if (item.has(maptype::kernelParameter))
+      parameters.push_back(value);
+  }
+
+  tgt_rtl_launch launch{};
+  launch.arguments = parameters.data();
+  launch.argument_count = static_cast<uint32_t>(parameters.size());
+  for (size_t axis = 0; axis < arguments.teams.size(); ++axis) {
+    // A region without `teams` passes -1.
+    launch.teams[axis] = arguments.teams[axis] < 0 ? 1 : arguments.teams[axis];
+    launch.threads[axis] = std::max(arguments.threads[axis], 0);
+  }
+  launch.dynamic_team_bytes = arguments.dynamicTeamBytes;
+  launch.trip_count = arguments.tripCount;
+  launch.device_number = device.number;
+  launch.device_count = deviceCount;
+  launch.cancellation = omp_get_cancellation();
+  // While profiling, the launch itself waits for the kernel.
+  bool mayHaveRun = profile::active;
+  try {
+    {
+      const ompt::Submission submission(launch.teams[0]);
+      construct.stream.launch(kernel, launch);
+    }
+    mayHaveRun = true;
+    if (wants(Info::Launches))
+      inform(device.number, "launching kernel ", describeKernel(kernel.name), " with ",
+             launch.granted_teams, " teams of ", launch.granted_threads, " threads on ",
+             device.info.name);
+    construct.exitRegion();
+  } catch (const Error &error) {
+    throw Error(error.what(),
+                mayHaveRun ? describeUnmappedPointers(device, construct.items()) : "");
+  }
+  privates.release();
+}
+
+} // namespace ompspirv

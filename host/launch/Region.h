@@ -1,0 +1,11 @@
+#pragma once
+
+#include "host/devices/OffloadDevice.h"
+
+namespace ompspirv {
+
+/// Maps a target region's data, runs its kernel and unmaps the data. Returns when all is done.
+void runRegion(OffloadDevice &device, const OffloadDevice::RegionKernel &kernel,
+               const KernelArguments &arguments, const MapClauses &clauses, int32_t deviceCount);
+
+} // namespace ompspirv

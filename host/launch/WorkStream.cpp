@@ -1,0 +1,154 @@
+#include "host/launch/WorkStream.h"
+
+#include "host/tracing/Profile.h"
+
+#include <cstring>
+#include <utility>
+
+namespace ompspirv {
+namespace {
+
+constexpr uint64_t maxStagedPiece = 16 << 10;
+constexpr uint64_t maxBridgedGap = 4 << 10;
+constexpr uint64_t maxGroupBytes = 1 << 20;
+/// These two bound the memory that a long list of pieces takes, here and in the driver.
+constexpr uint64_t maxStagedBytes = 4 << 20;
+constexpr uint32_t maxPendingOperations = 4096;
+
+uint64_t spanOf(std::span<const Piece> group) {
+  return group.back().device + group.back().size - group.front().device;
+}
+
+/// Removes from `pieces` those at its front that should travel together.
+std::span<const Piece> takeGroup(std::span<const Piece> &pieces, uint64_t maxGap) {
+  size_t count = 1;
+  for (; count < pieces.size(); ++count) {
+    const Piece &previous = pieces[count - 1];
+    const Piece &next = pieces[count];
+    if (previous.size > maxStagedPiece || next.size > maxStagedPiece ||
+        next.device - (previous.device + previous.size) > maxGap ||
+        spanOf(pieces.first(count + 1)) > maxGroupBytes)
+      break;
+  }
+  const std::span<const Piece> group = pieces.first(count);
+  pieces = pieces.subspan(count);
+  return group;
+}
+
+} // namespace
+
+WorkStream::~WorkStream() {
+  if (acquired == nullptr)
+    return;
+  // Work is left only when an error is on its way to the user, and that error is the one to tell.
+  if (pendingOperations != 0)
+    (void)plugin.synchronize(acquired);
+  plugin.release_queue(acquired);
+}
+
+tgt_rtl_queue *WorkStream::queue() {
+  if (acquired == nullptr)
+    plugin.check(plugin.acquire_queue(device.index, &acquired));
+  return acquired;
+}
+
+tgt_rtl_queue *WorkStream::queueForWork() {
+  if (pendingOperations == maxPendingOperations) {
+    plugin.check(plugin.synchronize(acquired));
+    pendingOperations = 0;
+  }
+  ++pendingOperations;
+  return queue();
+}
+
+void WorkStream::write(Address to, const void *host, uint64_t size) {
+  finishTransfer(plugin.data_submit(queueForWork(), pointerTo(to), host, size), "copy to device",
+                 size);
+}
+
+void WorkStream::read(void *host, Address from, uint64_t size) {
+  finishTransfer(plugin.data_retrieve(queueForWork(), host, pointerTo(from), size), "copy to host",
+                 size);
+}
+
+void WorkStream::copy(Address to, Address from, uint64_t size) {
+  finishTransfer(plugin.data_copy(queueForWork(), pointerTo(to), pointerTo(from), size),
+                 "copy within device", size);
+}
+
+void WorkStream::fill(Address to, uint8_t byte, uint64_t size) {
+  finishTransfer(plugin.data_fill(queueForWork(), pointerTo(to), byte, size), "fill", size);
+}
+
+void WorkStream::launch(const OffloadDevice::RegionKernel &kernel, tgt_rtl_launch &launch) {
+  plugin.check(plugin.launch_kernel(queueForWork(), kernel.handle, &launch));
+  if (profile::active)
+    profile::recordKernel(device.number, kernel.name, launch, lastTiming());
+}
+
+void WorkStream::finishTransfer(int32_t status, const char *kind, uint64_t size) const {
+  plugin.check(status);
+  if (profile::active)
+    profile::recordTransfer(device.number, kind, size, lastTiming());
+}
+
+tgt_rtl_timing WorkStream::lastTiming() const {
+  tgt_rtl_timing timing{};
+  plugin.get_timing(acquired, &timing);
+  return timing;
+}
+
+char *WorkStream::stage(uint64_t size) {
+  if (stagedBytes + size > maxStagedBytes)
+    wait();
+  stagedBytes += size;
+  return static_cast<char *>(staging.allocate(size));
+}
+
+void WorkStream::writePieces(std::span<const Piece> pieces, bool blockIsBlank) {
+  while (!pieces.empty()) {
+    const std::span<const Piece> group = takeGroup(pieces, blockIsBlank ? maxBridgedGap : 0);
+    const Piece &first = group.front();
+    if (group.size() == 1) {
+      write(first.device, first.host, first.size);
+      continue;
+    }
+    char *buffer = stage(spanOf(group));
+    if (blockIsBlank)
+      std::memset(buffer, 0, spanOf(group));
+    for (const Piece &piece : group)
+      std::memcpy(buffer + (piece.device - first.device), piece.host, piece.size);
+    write(first.device, buffer, spanOf(group));
+  }
+}
+
+void WorkStream::readPieces(std::span<const Piece> pieces) {
+  while (!pieces.empty()) {
+    const std::span<const Piece> group = takeGroup(pieces, maxBridgedGap);
+    const Piece &first = group.front();
+    if (group.size() == 1) {
+      read(first.host, first.device, first.size);
+      continue;
+    }
+    char *buffer = stage(spanOf(group));
+    read(buffer, first.device, spanOf(group));
+    for (const Piece &piece : group)
+      deliveries.push_back({piece.host, buffer + (piece.device - first.device), piece.size});
+  }
+}
+
+void WorkStream::deliverAtWait(const Piece &piece) {
+  deliveries.push_back({piece.host, pointerTo(piece.device), piece.size});
+}
+
+void WorkStream::wait() {
+  if (std::exchange(pendingOperations, 0) != 0)
+    plugin.check(plugin.synchronize(acquired));
+  for (const Delivery &delivery : deliveries)
+    std::memcpy(delivery.host, delivery.staged, delivery.size);
+  deliveries.clear();
+  staging.release();
+  stagedBytes = 0;
+}
+
+} // namespace ompspirv

@@ -1,0 +1,71 @@
+#include "host/process/Loader.h"
+
+#include "common/Imports.h"
+#include "host/api/Libomp.h"
+
+#include <algorithm>
+#include <dlfcn.h>
+#include <exception>
+#include <sys/single_threaded.h>
+#include <utility>
+
+namespace ompspirv::loader {
+namespace {
+
+const LoaderHooks *hooks;
+bool opensLibraries;
+
+/// libomp and we open libraries too, but none that offloads or forks.
+bool programCallsAny(std::initializer_list<std::string_view> functions) {
+  return std::ranges::any_of(loadedLibraries(), [&](const dl_phdr_info &library) {
+    return !holds(library, static_cast<const void *>(&hooks)) &&
+           !holds(library, reinterpret_cast<void *>(__kmpc_omp_wait_deps)) &&
+           importsAny(library, functions);
+  });
+}
+
+} // namespace
+
+bool inspectProgram() {
+  // With `dlsym` it can reach all the others, as the sanitizers do.
+  const bool mayOpen = programCallsAny({"dlopen", "dlmopen", "dlsym"});
+  if (mayOpen || programCallsAny({"fork", "_Fork", "forkpty", "daemon"}))
+    hooks = loadLoaderHooks();
+  opensLibraries = mayOpen && hooks != nullptr;
+  return hooks != nullptr && hooks->canWatchLibraryStarts();
+}
+
+void withLock(const std::function<void()> &work) {
+  if (!opensLibraries) {
+    work();
+    return;
+  }
+  struct Call {
+    const std::function<void()> &work;
+    std::exception_ptr failure;
+  } call{work};
+  hooks->runLocked(
+      [](void *argument) {
+        auto &call = *static_cast<Call *>(argument);
+        try {
+          call.work();
+        } catch (...) {
+          call.failure = std::current_exception();
+        }
+      },
+      &call);
+  if (call.failure)
+    std::rethrow_exception(call.failure);
+}
+
+void startLibomp() {
+  static bool isDone = false;
+  if (!opensLibraries || std::exchange(isDone, true))
+    return;
+  if (__libc_single_threaded != 0 || !programCallsAny({"__kmpc_fork_call"}))
+    (void)omp_get_default_device();
+}
+
+void callBeforeEachLibraryStarts(void (*function)()) { hooks->watchLibraryStarts(function); }
+
+} // namespace ompspirv::loader

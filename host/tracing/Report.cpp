@@ -1,0 +1,83 @@
+#include "host/tracing/Report.h"
+
+#include "host/tracing/Profile.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <cxxabi.h>
+#include <memory>
+
+namespace ompspirv {
+namespace {
+
+/// Field `index` of a text of the form `;first;second;...`.
+std::string_view field(std::string_view text, int index) {
+  for (int skipped = 0; skipped <= index; ++skipped) {
+    const size_t separator = text.find(';');
+    if (separator == std::string_view::npos)
+      return {};
+    text.remove_prefix(separator + 1);
+  }
+  return text.substr(0, text.find(';'));
+}
+
+} // namespace
+
+void report(std::string_view text) {
+  const std::string line = concat("omp-spirv: ", text, '\n');
+  (void)std::fwrite(line.data(), 1, line.size(), stderr);
+}
+
+void stop(std::string_view text) {
+  (void)std::fflush(stdout);
+  report(concat("error: ", text));
+  profile::finish();
+  std::abort();
+}
+
+std::string describeLocation(const Ident *location) {
+  if (location == nullptr || location->text == nullptr)
+    return {};
+  const std::string_view text = location->text;
+  if (field(text, 0).empty() || field(text, 0) == "unknown")
+    return {};
+  return concat(" at ", field(text, 0), ':', field(text, 2), ':', field(text, 3));
+}
+
+std::string describeName(const char *name, std::string_view fallback) {
+  if (name == nullptr)
+    return std::string(fallback);
+  // A declare-target variable has its symbol for a name.
+  const std::string_view expression = *name == ';' ? field(name, 0) : name;
+  if (expression.empty() || expression == "unknown")
+    return std::string(fallback);
+  return concat('\'', expression, '\'');
+}
+
+std::string describeStorage(const char *name, Address begin, uint64_t size) {
+  const std::string range = concat(size, " bytes at ", hexadecimal(begin));
+  const std::string expression = describeName(name, "");
+  return expression.empty() ? range : concat(expression, " (", range, ')');
+}
+
+std::string describeKernel(std::string_view name) {
+  // __omp_offloading_<file system>_<file>_<function>_l<line>
+  constexpr std::string_view prefix = "__omp_offloading_";
+  const size_t line = name.rfind("_l");
+  const size_t start = name.find('_', name.find('_', prefix.size()) + 1) + 1;
+  if (!name.starts_with(prefix) || line == std::string_view::npos || start <= prefix.size() ||
+      start > line)
+    return std::string(name);
+  std::string function(name.substr(start, line - start));
+  if (function.starts_with("_Z")) {
+    const std::unique_ptr<char, void (*)(void *)> demangled(
+        abi::__cxa_demangle(function.c_str(), nullptr, nullptr, nullptr), std::free);
+    if (demangled)
+      function = demangled.get();
+  }
+  return concat(function, ':', name.substr(line + 2));
+}
+
+std::string hexadecimal(Address address) { return concat("0x", std::hex, address); }
+
+} // namespace ompspirv

@@ -1,0 +1,164 @@
+// What a driver API must provide. Every policy (device choice, pooling, staging, caching, launch
+// sizes) sits above this interface. Failures are thrown as `Error`.
+#pragma once
+
+#include "omp-spirv/Image.h"
+#include "omp-spirv/rtl.h"
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace ompspirv {
+
+enum class MemoryKind : uint8_t { Device, Host, Shared };
+enum class Direction : uint8_t { ToDevice, ToHost, WithinDevice };
+
+/// How ordinary host memory best reaches the device.
+enum class TransferMode : uint8_t {
+  HostCopy, ///< Device memory is host memory, so `memcpy` saves a round trip through the driver.
+  Staged,   ///< Through buffers of `MemoryKind::Host`.
+  Driver,   ///< `DriverStream::copy` as it stands.
+};
+
+enum class Fit : uint8_t {
+  None,
+  NeedsBuild, ///< Worth giving to `Context::buildNative`, which may compile it.
+  Ready,      ///< `Context::load` takes it as it is.
+};
+
+/// SPIR-V's version word for MAJOR.MINOR.
+constexpr uint32_t spirvVersion(uint32_t major, uint32_t minor) { return major << 16 | minor << 8; }
+
+/// The SPIR-V that a device takes.
+struct SpirvSupport {
+  uint32_t version = 0;
+  std::set<std::string, std::less<>> features; ///< Capabilities and extensions, by name.
+};
+
+struct DeviceInfo {
+  std::string name;
+  std::string platform;
+  const char *backend = "";
+  std::string uid;
+  /// Equal for one card seen through two APIs. Empty if the driver does not say.
+  std::string pciAddress;
+  /// Everything about driver and device that can change a built kernel.
+  std::string compilerIdentity;
+  uint64_t memoryBytes = 0;
+  uint64_t localMemoryBytes = 0;
+  uint32_t computeUnits = 1;
+  uint32_t maxThreads = 1;
+  uint32_t pciVendor = 0;
+  /// How fast `intelCycleCounter` counts at most; 0 if kernels are not to read it.
+  uint32_t clockMegahertz = 0;
+  bool isGpu = false;
+  bool reachesHostMemory = false;
+  /// When the host touches shared memory, the driver takes the whole allocation from the device.
+  bool migratesWholeAllocations = false;
+  /// If false, `Context::load` starts neither a compiler nor a thread.
+  bool loadMayCompile = true;
+  TransferMode transferMode = TransferMode::Driver;
+  SpirvSupport spirv;
+};
+
+/// A module in any form, with the name of its one entry point.
+struct KernelCode {
+  std::span<const char> bytes;
+  const char *entryPoint = "";
+};
+
+/// One built module with its one entry point. Any thread may launch it.
+class DriverProgram {
+public:
+  virtual ~DriverProgram() = default;
+
+  /// What `Context::load` takes back.
+  [[nodiscard]] virtual std::string binary() const = 0;
+
+  uint32_t maxThreads = 1;
+  uint64_t staticLocalBytes = 0;
+  /// How many of its work-items one compute unit keeps in flight.
+  uint32_t residentThreads = 1;
+};
+
+struct Grid {
+  uint32_t groups = 1;
+  uint32_t groupSize = 1;
+  std::optional<uint64_t> localBytes; ///< Set if the kernel has the local-memory parameter.
+};
+
+/// Runs commands in order, for one user at a time. Only `wait` blocks for certain.
+class DriverStream {
+public:
+  virtual ~DriverStream() = default;
+
+  virtual void copy(void *to, const void *from, uint64_t size, Direction direction) = 0;
+  virtual void fill(void *to, uint8_t byte, uint64_t size) = 0;
+  virtual void launch(DriverProgram &program, const Grid &grid,
+                      std::span<const uint64_t> arguments) = 0;
+  virtual void wait() = 0;
+
+  /// For a timed stream that has been waited for.
+  [[nodiscard]] virtual uint64_t lastKernelNanoseconds() = 0;
+  [[nodiscard]] virtual tgt_rtl_native_handles nativeHandles() = 0;
+};
+
+/// An open device. Any thread may use it. Every kernel can reach every allocation.
+class Context {
+public:
+  virtual ~Context() = default;
+
+  /// Aligned to 64 bytes or more. Null if the memory has run out.
+  [[nodiscard]] virtual void *allocate(uint64_t size, MemoryKind kind) = 0;
+  virtual void free(void *address, MemoryKind kind) = 0;
+
+  /// Returns whether the driver now copies this range at full speed, until `unpin`.
+  virtual bool pin(void * /*host*/, uint64_t /*size*/) { return false; }
+  virtual void unpin(void * /*host*/) {}
+
+  [[nodiscard]] virtual std::unique_ptr<DriverStream> createStream(bool timed) = 0;
+
+  /// The module has been validated and checked against `DeviceInfo::spirv`.
+  [[nodiscard]] virtual std::unique_ptr<DriverProgram> build(KernelCode spirv) = 0;
+  /// Of code that --aot made for this architecture.
+  [[nodiscard]] virtual Fit fitOf(const std::string &architecture) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<DriverProgram> buildNative(KernelCode code) {
+    return load(code);
+  }
+  [[nodiscard]] virtual std::unique_ptr<DriverProgram> load(KernelCode binary) = 0;
+};
+
+struct FoundDevice {
+  DeviceInfo info;
+  std::function<std::unique_ptr<Context>()> open;
+};
+
+struct Findings {
+  std::vector<FoundDevice> devices;
+  std::vector<std::string> skipped; ///< Devices passed over, each with reason and remedy.
+};
+
+/// A driver that may be installed. Loading one takes up to a tenth of a second, so it says what it
+/// can of itself beforehand.
+struct Driver {
+  enum class Devices : uint8_t { Gpus, Cpus, Unknown };
+
+  std::string label;
+  Devices devices = Devices::Unknown;
+  std::string platform; ///< If known.
+  /// Throws `Error`, with reason and remedy, if the driver is of no use.
+  std::function<Findings()> load;
+};
+
+std::vector<Driver> cudaDrivers();
+std::vector<Driver> levelZeroDrivers(bool subDevices);
+std::vector<Driver> openClDrivers();
+Driver openClDriver(const std::string &library);
+
+} // namespace ompspirv

@@ -1,0 +1,56 @@
+#include "backends/cuda/Program.h"
+
+#include "common/Error.h"
+
+#include <algorithm>
+#include <cstdio>
+
+namespace ompspirv::cuda {
+
+CudaProgram::CudaProgram(const CudaTarget &target, KernelCode binary)
+    : cubin(binary.bytes.begin(), binary.bytes.end()), module(nullptr, {&target}) {
+  const CurrentContext current(target);
+  ModuleHandle loaded = nullptr;
+  target.check(target.api.cuModuleLoadData(&loaded, cubin.data()), "cuModuleLoadData");
+  module.reset(loaded);
+  target.check(target.api.cuModuleGetFunction(&function, loaded, binary.entryPoint),
+               "cuModuleGetFunction");
+  readLimits(target);
+}
+
+void CudaProgram::readLimits(const CudaTarget &target) {
+  const CudaApi &api = target.api;
+  const auto attribute = [&](FunctionAttribute which) {
+    int value = 0;
+    target.check(api.cuFuncGetAttribute(&value, which, function), "cuFuncGetAttribute");
+    return value;
+  };
+  const int mostThreads = attribute(FunctionAttribute::MaxThreads);
+  const int staticBytes = attribute(FunctionAttribute::StaticSharedBytes);
+  maxThreads = mostThreads;
+  staticLocalBytes = staticBytes;
+  // More than 48 KB must be asked for.
+  target.check(api.cuFuncSetAttribute(function, FunctionAttribute::MaxDynamicSharedBytes,
+                                      target.sharedMemoryBytes - staticBytes),
+               "cuFuncSetAttribute");
+
+  const int typicalThreads = std::min(mostThreads, 128);
+  int groups = 0;
+  target.check(
+      api.cuOccupancyMaxActiveBlocksPerMultiprocessor(&groups, function, typicalThreads, 0),
+      "cuOccupancyMaxActiveBlocksPerMultiprocessor");
+  residentThreads = groups * typicalThreads;
+}
+
+void CudaProgram::Unloader::operator()(ModuleHandle module) const noexcept {
+  if (target->hasShutDown())
+    return;
+  try {
+    const CurrentContext current(*target);
+    target->check(target->api.cuModuleUnload(module), "cuModuleUnload");
+  } catch (const std::exception &error) {
+    std::fprintf(stderr, "omp-spirv: %s\n", error.what());
+  }
+}
+
+} // namespace ompspirv::cuda

@@ -1,0 +1,62 @@
+#include "backends/cuda/Stream.h"
+
+#include "backends/cuda/Program.h"
+#include "core/Arithmetic.h"
+
+namespace ompspirv::cuda {
+
+CudaStream::CudaStream(const CudaTarget &target, bool timed) : target(target), api(target.api) {
+  const CurrentContext current(target);
+  target.check(api.cuStreamCreate(&stream, nonBlockingStream), "cuStreamCreate");
+  if (timed)
+    for (EventHandle *event : {&kernelStart, &kernelEnd})
+      target.check(api.cuEventCreate(event, 0), "cuEventCreate");
+}
+
+void CudaStream::copy(void *to, const void *from, uint64_t size, Direction /*direction*/) {
+  const CurrentContext current(target);
+  target.check(api.cuMemcpyAsync(to, from, size, stream), "cuMemcpyAsync");
+}
+
+void CudaStream::fill(void *to, uint8_t byte, uint64_t size) {
+  const CurrentContext current(target);
+  target.check(api.cuMemsetD8Async(to, byte, size, stream), "cuMemsetD8Async");
+}
+
+void CudaStream::launch(DriverProgram &program, const Grid &grid,
+                        std::span<const uint64_t> arguments) {
+  const CurrentContext current(target);
+  argumentAddresses.clear();
+  for (const uint64_t &argument : arguments)
+    argumentAddresses.push_back(const_cast<uint64_t *>(&argument));
+  recordIfTimed(kernelStart);
+  target.check(api.cuLaunchKernel(static_cast<CudaProgram &>(program).handle(), grid.groups, 1, 1,
+                                  grid.groupSize, 1, 1,
+                                  static_cast<unsigned>(grid.localBytes.value_or(0)), stream,
+                                  argumentAddresses.data(), nullptr),
+               "cuLaunchKernel");
+  recordIfTimed(kernelEnd);
+}
+
+void CudaStream::recordIfTimed(EventHandle event) {
+  if (event != nullptr)
+    target.check(api.cuEventRecord(event, stream), "cuEventRecord");
+}
+
+void CudaStream::wait() {
+  const CurrentContext current(target);
+  target.check(api.cuStreamSynchronize(stream), "cuStreamSynchronize");
+}
+
+uint64_t CudaStream::lastKernelNanoseconds() {
+  const CurrentContext current(target);
+  float milliseconds = 0;
+  target.check(api.cuEventElapsedTime(&milliseconds, kernelStart, kernelEnd), "cuEventElapsedTime");
+  return static_cast<uint64_t>(milliseconds * 1e6);
+}
+
+tgt_rtl_native_handles CudaStream::nativeHandles() {
+  return {nullptr, pointerTo(target.device), target.context, stream};
+}
+
+} // namespace ompspirv::cuda

@@ -1,0 +1,146 @@
+// Which OpenCL drivers are installed, and how each is loaded.
+#include "backends/opencl/Devices.h"
+#include "backends/opencl/PoclEnvironment.h"
+#include "common/Error.h"
+#include "common/Settings.h"
+#include "os/SharedLibrary.h"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+namespace ompspirv {
+namespace {
+
+namespace fs = std::filesystem;
+
+void addFromIcdFile(std::vector<std::string> &libraries, const fs::path &file) {
+  std::string library;
+  std::getline(std::ifstream(file), library);
+  library.erase(library.find_last_not_of(" \t\r") + 1);
+  if (!library.empty())
+    libraries.push_back(library);
+}
+
+void addFromFolder(std::vector<std::string> &libraries, const fs::path &folder) {
+  std::error_code absent;
+  std::set<fs::path> files(fs::directory_iterator(folder, absent), {});
+  for (const fs::path &file : files)
+    if (file.extension() == ".icd")
+      addFromIcdFile(libraries, file);
+}
+
+std::vector<std::string> installedLibraries() {
+  std::vector<std::string> libraries;
+  std::istringstream named(settings::icdFilenames.text().value_or(""));
+  for (std::string library; std::getline(named, library, ':');)
+    if (!library.empty())
+      libraries.push_back(library);
+
+  const fs::path system = "/etc/OpenCL/vendors";
+  std::error_code absent;
+  if (const std::optional<fs::path> vendors = settings::icdVendors.text(); !vendors) {
+    const fs::path dependencies = settings::dependencies.text().value_or(OMP_SPIRV_DEPS);
+    addFromFolder(libraries, dependencies / "pocl" / system.relative_path());
+    addFromFolder(libraries, dependencies / "intel" / system.relative_path());
+    addFromFolder(libraries, system);
+  } else if (fs::is_directory(*vendors, absent)) {
+    addFromFolder(libraries, *vendors);
+  } else if (vendors->extension() == ".icd") {
+    addFromIcdFile(libraries, fs::exists(*vendors, absent) ? *vendors : system / *vendors);
+  } else {
+    libraries.push_back(*vendors);
+  }
+  return libraries;
+}
+
+SharedLibrary openLibrary(const std::string &library) {
+  // A driver that binds to another LLVM than its own crashes. Deep binding prevents that, but also
+  // bypasses a replaced malloc, and sanitizers refuse it; so it is used only when needed.
+  const bool llvmIsGlobal = dlsym(RTLD_DEFAULT, "LLVMContextCreate") != nullptr;
+  const bool isSanitized = dlsym(RTLD_DEFAULT, "__sanitizer_set_report_path") != nullptr;
+  try {
+    return SharedLibrary(library, llvmIsGlobal && !isSanitized ? RTLD_DEEPBIND : 0);
+  } catch (const Error &error) {
+    if (std::string_view(error.what()).find("libstdc++") != std::string_view::npos)
+      throw Error(error.what(), ". Source omp-spirv's env.sh, or put the folder with the "
+                                "driver's own libstdc++ on LD_LIBRARY_PATH");
+    throw Error(error.what(), ". Install the driver again, or remove its .icd file");
+  }
+}
+
+Findings loadDriver(const std::string &library) {
+  void *(*functionAddress)(const char *) = nullptr;
+  openLibrary(library).bind(functionAddress, "clGetExtensionFunctionAddress");
+  const auto getPlatforms =
+      reinterpret_cast<clIcdGetPlatformIDsKHR_fn>(functionAddress("clIcdGetPlatformIDsKHR"));
+  if (getPlatforms == nullptr)
+    throw Error("it is not an installable OpenCL driver. Remove its .icd file");
+  cl_uint count = 0;
+  if (const cl_int code = getPlatforms(0, nullptr, &count); code != CL_PLATFORM_NOT_FOUND_KHR)
+    opencl::check(code, "clIcdGetPlatformIDsKHR", library);
+  if (count == 0)
+    throw Error("it finds no device. Check that its hardware is there and that you may use it");
+  std::vector<cl_platform_id> platforms(count);
+  opencl::check(getPlatforms(count, platforms.data(), nullptr), "clIcdGetPlatformIDsKHR", library);
+
+  Findings findings;
+  for (cl_platform_id platform : platforms)
+    opencl::findDevices(platform, findings);
+  return findings;
+}
+
+} // namespace
+
+Driver openClDriver(const std::string &library) {
+  Driver driver{.label = "OpenCL driver " + library, .load = [=] { return loadDriver(library); }};
+  const std::string file = fs::path(library).filename();
+  if (file.starts_with("libpocl")) {
+    driver.devices = Driver::Devices::Cpus;
+    driver.platform = opencl::poclPlatform;
+    driver.load = [=] {
+      opencl::preparePoclEnvironment();
+      return loadDriver(library);
+    };
+  } else if (file.starts_with("libintelocl")) {
+    driver.devices = Driver::Devices::Cpus;
+    driver.platform = "Intel(R) OpenCL";
+    driver.load = [=] {
+      // With AVX-512, its vectoriser overlooks that `v[i + 4] = v[i] + 1` feeds a later iteration.
+      // The linker has vectorised the CPU shape already.
+      setenv("CL_CONFIG_USE_VECTORIZER", "false", 0);
+      return loadDriver(library);
+    };
+  } else if (file.starts_with("libigdrcl")) {
+    driver.devices = Driver::Devices::Gpus;
+    driver.load = [=] {
+      requireGraphicsDeviceFile();
+      return loadDriver(library);
+    };
+  } else if (file.starts_with("libnvidia-opencl")) {
+    driver.devices = Driver::Devices::Gpus;
+    driver.load = []() -> Findings {
+      throw Error("it takes no SPIR-V. NVIDIA cards run through the cuda back end");
+    };
+  }
+  return driver;
+}
+
+std::vector<Driver> openClDrivers() {
+  std::vector<Driver> drivers;
+  std::set<std::string> seen;
+  for (const std::string &library : installedLibraries())
+    if (seen.insert(library).second)
+      drivers.push_back(openClDriver(library));
+  if (drivers.empty())
+    drivers.push_back({.label = "OpenCL", .load = []() -> Findings {
+                         throw Error("no driver is installed. Install PoCL with scripts/setup, or "
+                                     "name a driver in ",
+                                     settings::icdVendors.name);
+                       }});
+  return drivers;
+}
+
+} // namespace ompspirv

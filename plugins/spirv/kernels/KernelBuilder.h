@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/Device.h"
+
+namespace ompspirv {
+
+struct BuiltKernel {
+  const Variant *variant = nullptr;
+  std::unique_ptr<DriverProgram> program;
+};
+
+/// Picks the variant that suits the device, and takes its program from the cache or builds it.
+BuiltKernel buildKernel(Device &device, const Image &image, const Kernel &kernel);
+
+} // namespace ompspirv

@@ -1,0 +1,189 @@
+#include "kernels/LoadedKernel.h"
+
+#include "common/Error.h"
+#include "kernels/LoadedImage.h"
+#include "queue/Queue.h"
+
+#include <algorithm>
+
+namespace ompspirv {
+namespace {
+
+bool lists(const Variant &variant, LaunchField field) {
+  return std::ranges::find(variant.launchFields, field) != variant.launchFields.end();
+}
+
+GeometryLimits limitsOf(const Device &device, const BuiltKernel &built) {
+  const DeviceInfo &info = device.info;
+  const DriverProgram &program = *built.program;
+  const uint64_t stackBytes =
+      device.options.stackBytes.value_or(info.isGpu ? kibibytes(16) : kibibytes(256));
+  const bool hasStacks =
+      lists(*built.variant, LaunchField::Stacks) || lists(*built.variant, LaunchField::StackBytes);
+  return {.computeUnits = std::max(info.computeUnits, 1U),
+          .maxGroupSize = std::max(std::min(info.maxThreads, program.maxThreads), 1U),
+          .residentThreads = program.residentThreads,
+          .localMemoryBytes =
+              info.localMemoryBytes - std::min(program.staticLocalBytes, info.localMemoryBytes),
+          .memoryBytes = info.memoryBytes,
+          .stackBytes = hasStacks ? roundUp(stackBytes, scratchAlignment) : 0,
+          .defaultTeams = device.options.teams,
+          .defaultThreads = device.options.teamsThreadLimit,
+          .reducesAcrossTeams = lists(*built.variant, LaunchField::ReductionCounters)};
+}
+
+/// Where each part of a launch's scratch memory starts.
+struct ScratchLayout {
+  ScratchLayout(const Geometry &geometry, uint64_t argumentBytes) {
+    const auto place = [&](uint64_t &part, uint64_t bytes) {
+      part = size;
+      size = saturatingSum(saturatingSum(size, bytes), -bytes % scratchAlignment);
+    };
+    place(arguments, argumentBytes);
+    place(reductionRecords, saturatingProduct(geometry.groups, geometry.scratch.reductionRecord));
+    place(teamAreas, saturatingProduct(geometry.groups, geometry.scratch.teamArea));
+    place(threadAreas, saturatingProduct(geometry.groups, geometry.scratch.threadAreas));
+    place(stacks, saturatingProduct(geometry.groups, geometry.scratch.stacks));
+  }
+
+  uint64_t size = 0;
+  uint64_t arguments = 0;
+  uint64_t reductionRecords = 0;
+  uint64_t teamAreas = 0;
+  uint64_t threadAreas = 0;
+  uint64_t stacks = 0;
+};
+
+} // namespace
+
+LoadedKernel::LoadedKernel(LoadedImage &image, const Kernel &kernel)
+    : image(image), kernel(kernel),
+      label(kernel.location.empty() ? concat("kernel ", kernel.name)
+                                    : concat("kernel ", kernel.name, " (", kernel.location, ")")) {}
+
+uint64_t LoadedKernel::hostArguments() const {
+  return image.device.info.transferMode == TransferMode::Staged ? kernel.reductionResults : 0;
+}
+
+void LoadedKernel::ensureBuilt() {
+  if (isBuilt.load(std::memory_order_acquire))
+    return;
+  const std::scoped_lock lock(buildMutex);
+  if (built.program)
+    return;
+  try {
+    built = buildKernel(image.device, image.contents, kernel);
+  } catch (const Error &error) {
+    throw Error("cannot build ", label, " for ", image.device.info.name, ": ", error.what());
+  }
+  limits = limitsOf(image.device, built);
+  isBuilt.store(true, std::memory_order_release);
+}
+
+void LoadedKernel::launch(Queue &queue, tgt_rtl_launch &request) {
+  ensureBuilt();
+  queue.prepareLaunch();
+  try {
+    if (&queue.device != &image.device)
+      throw Error("the queue belongs to another device");
+    if (request.argument_count != kernel.argumentWords())
+      throw Error("it takes ", kernel.argumentWords(), " arguments and was given ",
+                  request.argument_count, ". Compile and link the program again");
+    const Geometry geometry = chooseGeometry(kernel, *built.variant, request, limits);
+    enqueue(queue, request, geometry);
+    request.granted_teams = geometry.teams;
+    request.granted_threads = geometry.threads;
+  } catch (const Error &error) {
+    throw Error("cannot launch ", label, " on ", image.device.info.name, ": ", error.what());
+  }
+}
+
+void LoadedKernel::enqueue(Queue &queue, const tgt_rtl_launch &request, const Geometry &geometry) {
+  Device &device = image.device;
+  const Variant &variant = *built.variant;
+  const std::span arguments(request.arguments, request.argument_count);
+  const bool direct = arguments.size() <= maxDirectArguments;
+  const ScratchLayout layout(geometry, direct ? 0 : arguments.size_bytes());
+  const uint64_t scratch = addressOf(queue.buffers.scratch(layout.size));
+
+  const char *messages = nullptr;
+  Clock *clock = nullptr;
+  const auto valueOf = [&](LaunchField field) -> uint64_t {
+    switch (field) {
+    case LaunchField::Teams:
+      return geometry.teams;
+    case LaunchField::Threads:
+      return geometry.threads;
+    case LaunchField::ThreadLimit:
+      return geometry.threadLimit;
+    case LaunchField::DeviceNumber:
+      return request.device_number;
+    case LaunchField::DeviceCount:
+      return request.device_count;
+    case LaunchField::Globals:
+      return image.globalsAddress();
+    case LaunchField::Heap:
+      return addressOf(device.heap());
+    case LaunchField::HeapBytes:
+      return device.heapBytes();
+    case LaunchField::Messages:
+      messages = queue.buffers.messages();
+      return addressOf(messages);
+    case LaunchField::MessageBytes:
+      return queue.buffers.messageBytes();
+    case LaunchField::Clock:
+      clock = &device.clock();
+      return addressOf(clock->address());
+    case LaunchField::ReductionCounters:
+      return addressOf(queue.buffers.reductionCounters());
+    case LaunchField::ReductionRecords:
+      return scratch + layout.reductionRecords;
+    case LaunchField::TeamAreas:
+      return scratch + layout.teamAreas;
+    case LaunchField::TeamAreaBytes:
+      return geometry.scratch.teamArea;
+    case LaunchField::ThreadAreas:
+      return scratch + layout.threadAreas;
+    case LaunchField::Stacks:
+      return scratch + layout.stacks;
+    case LaunchField::StackBytes:
+      return limits.stackBytes;
+    case LaunchField::DynamicTeamBytes:
+      return request.dynamic_team_bytes;
+    case LaunchField::TeamsY:
+      return std::max(request.teams[1], 1U);
+    case LaunchField::TeamsZ:
+      return std::max(request.teams[2], 1U);
+    case LaunchField::ThreadsY:
+      return std::max(request.threads[1], 1U);
+    case LaunchField::ThreadsZ:
+      return std::max(request.threads[2], 1U);
+    case LaunchField::ComputeUnits:
+      return limits.computeUnits;
+    case LaunchField::DefaultTeams:
+      return limits.defaultTeams;
+    case LaunchField::DefaultThreads:
+      return limits.defaultThreads;
+    case LaunchField::Cancellation:
+      return request.cancellation != 0 ? 1 : 0;
+    }
+    throw Error("it has an unknown parameter. Link the program again");
+  };
+
+  std::vector<uint64_t> &parameters = queue.buffers.parameters;
+  if (direct) {
+    parameters.assign(arguments.begin(), arguments.end());
+  } else {
+    parameters.assign(1, scratch + layout.arguments);
+    queue.submitCopyOf(pointerTo(parameters.front()), arguments);
+  }
+  for (const LaunchField field : variant.launchFields)
+    parameters.push_back(valueOf(field));
+
+  Grid grid{geometry.groups, geometry.groupSize};
+  if (variant.usesLocalMemory)
+    grid.localBytes = geometry.localBytes;
+  queue.launch(label, *built.program, grid, parameters, messages, clock);
+}
+
+} // namespace ompspirv

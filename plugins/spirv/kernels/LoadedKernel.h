@@ -1,0 +1,36 @@
+#pragma once
+
+#include "kernels/Geometry.h"
+#include "kernels/KernelBuilder.h"
+
+#include <atomic>
+#include <mutex>
+
+namespace ompspirv {
+
+class LoadedImage;
+
+/// A kernel of an image on one device. It is built at its first launch.
+class LoadedKernel {
+public:
+  LoadedKernel(LoadedImage &image, const Kernel &kernel);
+
+  void ensureBuilt();
+  void launch(Queue &queue, tgt_rtl_launch &request);
+  /// See `__tgt_rtl_get_host_arguments`.
+  [[nodiscard]] uint64_t hostArguments() const;
+
+private:
+  void enqueue(Queue &queue, const tgt_rtl_launch &request, const Geometry &geometry);
+
+  LoadedImage &image;
+  const Kernel &kernel;
+  const std::string label;
+
+  std::mutex buildMutex;
+  std::atomic<bool> isBuilt = false;
+  BuiltKernel built;
+  GeometryLimits limits;
+};
+
+} // namespace ompspirv

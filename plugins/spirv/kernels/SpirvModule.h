@@ -1,0 +1,40 @@
+// What the plugin checks before a driver sees a module: drivers crash on invalid SPIR-V, and on
+// valid SPIR-V that uses what they do not know.
+#pragma once
+
+#include "backends/Backend.h"
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace ompspirv {
+
+struct ModuleSummary {
+  uint32_t version = 0;
+  std::vector<std::string> needs; ///< Capabilities, extensions and imports, by name.
+  std::string entryPoint;         ///< The name of its first kernel.
+  /// Of that kernel; nothing if the module has none.
+  std::optional<uint32_t> parameterCount;
+};
+
+/// Quick, and safe on any bytes. Throws `Error` if they are not a sequence of instructions.
+ModuleSummary summarizeModule(std::span<const char> spirv);
+
+/// Throws `Error` with the validator's words.
+void validateModule(std::span<const char> spirv);
+
+/// What the module needs and the device lacks, in words; empty if nothing.
+std::string unmetNeeds(const ModuleSummary &module, const SpirvSupport &device);
+
+/// What every device that the plugin accepts has.
+std::set<std::string, std::less<>> baseFeatures();
+
+/// What holds for an Intel GPU through either API. The speed is its highest, or 0 if unknown.
+void addIntelGpuTraits(DeviceInfo &info, uint32_t megahertz);
+
+/// Adds what `cl_ext_float_atomics` or `ZE_extension_float_atomics` reports for floats of this
+/// width. Both number their flags alike.
+void addFloatAtomicFeatures(SpirvSupport &support, unsigned bits, uint64_t flags);
+
+} // namespace ompspirv

@@ -1,0 +1,40 @@
+#include "os/SharedLibrary.h"
+
+#include "common/Error.h"
+#include "os/DriverSignals.h"
+
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+namespace ompspirv {
+
+SharedLibrary::SharedLibrary(std::string path, int extraFlags)
+    : path(std::move(path)),
+      handle(dlopen(this->path.c_str(), RTLD_LAZY | RTLD_LOCAL | extraFlags)) {
+  if (handle == nullptr)
+    throw Error(dlerror());
+  DriverSignals::noteNewLibraries();
+}
+
+void *SharedLibrary::symbol(const char *name) const {
+  void *address = dlsym(handle, name);
+  if (address == nullptr)
+    throw Error(path, " has no ", name);
+  return address;
+}
+
+std::string fileContaining(const void *code) {
+  Dl_info library{};
+  std::error_code ignored;
+  return dladdr(code, &library) != 0 ? std::filesystem::absolute(library.dli_fname, ignored) : "";
+}
+
+void requireGraphicsDeviceFile() {
+  if (access("/dev/dri", F_OK) != 0 && access("/dev/dxg", F_OK) != 0)
+    throw Error("there is no /dev/dri, and so no Intel GPU. If the machine has one, load its "
+                "kernel driver or pass it into the container");
+}
+
+} // namespace ompspirv
