@@ -6,16 +6,7 @@ using namespace ompspirv;
 
 namespace {
 
-/// As omp_sched_t numbers them.
-enum Kind : uint32_t { Static = 1, Dynamic = 2, Guided = 3 };
-
-// Clang's numbers. An ordered loop has the same ones, raised by `orderedOffset`.
-constexpr int32_t staticChunked = 33;
-constexpr int32_t dynamicChunked = 35;
-constexpr int32_t guidedChunked = 36;
-constexpr int32_t fromControls = 37;
-constexpr int32_t orderedOffset = 32;
-constexpr int32_t scheduleModifiers = 3 << 29;
+using enum Schedule;
 
 uint64_t divideUp(uint64_t amount, uint64_t by) { return amount / by + (amount % by != 0 ? 1 : 0); }
 
@@ -43,20 +34,14 @@ uint64_t skipGuided(const DispatchState &loop, uint64_t limit, Chunk &next) {
   return skipped;
 }
 
-INLINE inline void beginLoop(int32_t schedule, uint64_t lower, uint64_t trips, int64_t chunk) {
+INLINE inline void beginLoop(Schedule schedule, bool ordered, uint64_t lower, uint64_t trips,
+                             int64_t chunk) {
   DispatchState &loop = thisThread().work.dispatch;
-  schedule &= ~scheduleModifiers;
-  const bool ordered = schedule >= staticChunked + orderedOffset;
-  if (ordered)
-    schedule -= orderedOffset;
-  if (schedule == fromControls) {
+  loop.kind = schedule;
+  if (schedule == FromControls) {
     const Controls &controls = thisThread().task.controls;
-    loop.kind = controls.scheduleKind & 0xff;
+    loop.kind = static_cast<Schedule>(controls.scheduleKind & 0xff);
     chunk = controls.scheduleChunk;
-  } else {
-    loop.kind = schedule == dynamicChunked ? Dynamic : schedule == guidedChunked ? Guided : Static;
-    if (loop.kind == Static && schedule != staticChunked)
-      chunk = 0;
   }
   if ((loop.kind != Dynamic && loop.kind != Guided) || !inTeam())
     loop.kind = Static;
@@ -140,32 +125,25 @@ void passTurn() {
 
 } // namespace
 
-// NOLINTBEGIN(bugprone-macro-parentheses): an argument is a type.
-#define DEFINE_DYNAMIC_LOOPS(SUFFIX, T, SIGNED)                                                    \
-  void __kmpc_dispatch_init_##SUFFIX(Ident *, int32_t, int32_t schedule, T lower, T upper, SIGNED, \
-                                     SIGNED chunk) {                                               \
-    const auto start = static_cast<uint64_t>(lower);                                               \
-    beginLoop(schedule, start, upper < lower ? 0 : static_cast<uint64_t>(upper) - start + 1,       \
-              chunk);                                                                              \
-  }                                                                                                \
-  int32_t __kmpc_dispatch_next_##SUFFIX(Ident *, int32_t, int32_t *last, T *lower, T *upper,       \
-                                        T *stride) {                                               \
-    return giveChunk(last, lower, upper, stride);                                                  \
-  }                                                                                                \
-  void __kmpc_dispatch_fini_##SUFFIX(Ident *, int32_t) {                                           \
-    awaitTurn();                                                                                   \
-    passTurn();                                                                                    \
-    ++thisThread().work.dispatch.turn;                                                             \
-  }
-// NOLINTEND(bugprone-macro-parentheses)
-
 extern "C" {
-DEFINE_DYNAMIC_LOOPS(4, int32_t, int32_t)
-DEFINE_DYNAMIC_LOOPS(4u, uint32_t, int32_t)
-DEFINE_DYNAMIC_LOOPS(8, int64_t, int64_t)
-DEFINE_DYNAMIC_LOOPS(8u, uint64_t, int64_t)
+void __omp_spirv_begin_chunks(Schedule schedule, bool isOrdered, uint64_t lower, uint64_t trips,
+                              int64_t chunk) {
+  beginLoop(schedule, isOrdered, lower, trips, chunk);
+}
+int32_t __omp_spirv_next_chunk_32(int32_t *last, uint32_t *lower, uint32_t *upper,
+                                  uint32_t *stride) {
+  return giveChunk(last, lower, upper, stride);
+}
+int32_t __omp_spirv_next_chunk_64(int32_t *last, uint64_t *lower, uint64_t *upper,
+                                  uint64_t *stride) {
+  return giveChunk(last, lower, upper, stride);
+}
+void __omp_spirv_end_ordered_iteration() {
+  awaitTurn();
+  passTurn();
+  ++thisThread().work.dispatch.turn;
+}
 
-void __kmpc_dispatch_deinit(Ident *, int32_t) {}
 void __kmpc_ordered(Ident *, int32_t) { awaitTurn(); }
 void __kmpc_end_ordered(Ident *, int32_t) { passTurn(); }
 }

@@ -6,6 +6,10 @@
 
 using namespace ompspirv;
 
+struct ompspirv::OutputStream {
+  MessageKind kind;
+};
+
 namespace {
 
 /// Appends items, or only measures them if it has nowhere to write.
@@ -91,11 +95,8 @@ int32_t printOne(MessageKind kind, const char *format, T argument) {
                 arguments);
 }
 
-struct Stream {
-  MessageKind kind;
-};
-constexpr Stream standardOutput{MessageKind::Stdout};
-constexpr Stream standardError{MessageKind::Stderr};
+constexpr OutputStream standardOutput{MessageKind::Stdout};
+constexpr OutputStream standardError{MessageKind::Stderr};
 
 } // namespace
 
@@ -106,10 +107,10 @@ INLINE void ompspirv::failWith(const char *format, const uint64_t *arguments) {
 
 extern "C" {
 
-extern const Stream *const stdout = &standardOutput;
-extern const Stream *const stderr = &standardError;
+extern const OutputStream *const stdout = &standardOutput;
+extern const OutputStream *const stderr = &standardError;
 
-int32_t __omp_spirv_uncounted_fprintf(const Stream *stream, const char *format,
+int32_t __omp_spirv_uncounted_fprintf(const OutputStream *stream, const char *format,
                                       const uint64_t *arguments) {
   return print(stream->kind, format, arguments);
 }
@@ -129,11 +130,11 @@ uint64_t __omp_spirv_widen_bits(uint32_t bits) {
   return sign | ((uint64_t{magnitude} << (29 + shift)) + (addedBias << 52));
 }
 
-int32_t vfprintf(const Stream *stream, const char *format, const uint64_t *arguments) {
+int32_t vfprintf(const OutputStream *stream, const char *format, const uint64_t *arguments) {
   const int32_t length = printedLength(format, arguments);
   return print(stream->kind, format, arguments) < 0 ? -1 : length;
 }
-int32_t fprintf(const Stream *stream, const char *format, const uint64_t *arguments) {
+int32_t fprintf(const OutputStream *stream, const char *format, const uint64_t *arguments) {
   return vfprintf(stream, format, arguments);
 }
 int32_t vprintf(const char *format, const uint64_t *arguments) {
@@ -143,20 +144,22 @@ int32_t printf(const char *format, const uint64_t *arguments) { return vprintf(f
 int32_t __printf_chk(int32_t, const char *format, const uint64_t *arguments) {
   return vprintf(format, arguments);
 }
-int32_t __fprintf_chk(const Stream *stream, int32_t, const char *format,
+int32_t __fprintf_chk(const OutputStream *stream, int32_t, const char *format,
                       const uint64_t *arguments) {
   return vfprintf(stream, format, arguments);
 }
 
 int32_t puts(const char *text) { return printOne(MessageKind::Stdout, "%s\n", text); }
-int32_t fputs(const char *text, const Stream *stream) { return printOne(stream->kind, "%s", text); }
-int32_t fputc(int32_t letter, const Stream *stream) {
+int32_t fputs(const char *text, const OutputStream *stream) {
+  return printOne(stream->kind, "%s", text);
+}
+int32_t fputc(int32_t letter, const OutputStream *stream) {
   return printOne(stream->kind, "%c", letter) < 0 ? -1 : static_cast<unsigned char>(letter);
 }
-int32_t putc(int32_t letter, const Stream *stream) { return fputc(letter, stream); }
+int32_t putc(int32_t letter, const OutputStream *stream) { return fputc(letter, stream); }
 int32_t putchar(int32_t letter) { return fputc(letter, stdout); }
 // The host prints and flushes when the kernel ends.
-int32_t fflush(const Stream *) { return 0; }
+int32_t fflush(const OutputStream *) { return 0; }
 
 [[noreturn]] void __assert_fail(const char *condition, const char *file, uint32_t line,
                                 const char *function) {
@@ -172,9 +175,9 @@ void __kmpc_error(Ident *, int32_t severity, const char *message) {
   printOne(MessageKind::Stderr, "omp-spirv: warning directive: %s\n", message);
 }
 
-[[noreturn]] void __omp_spirv_trap() { fail("a trap was reached"); }
+void __omp_spirv_trap() { fail("a trap was reached"); }
 
-[[noreturn]] void __omp_spirv_unknown_function(uint64_t pointer) {
+void __omp_spirv_unknown_function(uint64_t pointer) {
   fail("called through the pointer %#lx, which is not a device function of that type in this "
        "executable or library; a host function needs `declare target indirect`, and an object with "
        "virtual functions must be constructed on the device",

@@ -3,13 +3,11 @@
 
 using namespace ompspirv;
 
-namespace {
-struct SavedState {
+struct ompspirv::SavedState {
   TaskState task;
   WorkState work;
 };
 static_assert(sizeof(SavedState) <= savedStateBytes);
-} // namespace
 
 extern "C" {
 

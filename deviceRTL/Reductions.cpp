@@ -7,8 +7,6 @@ using namespace ompspirv;
 
 namespace {
 
-using Copy = void (*)(void *list, void *record);
-
 /// How many records one thread folds in a row.
 constexpr uint32_t teamFanIn = 16;
 constexpr uint32_t gridFanIn = 40;
@@ -35,7 +33,8 @@ void __omp_spirv_reduce_team_unlock() {
 void __omp_spirv_reduce_teams_lock() { acquire(&teamsLock); }
 void __omp_spirv_reduce_teams_unlock() { release(&teamsLock); }
 
-INLINE int32_t __omp_spirv_reduce_team(void *list, uint64_t bytes, Copy save, Copy fold) {
+INLINE int32_t __omp_spirv_reduce_team(void *list, uint64_t bytes, RecordCallback save,
+                                       RecordCallback fold) {
   if (!threadsCollide())
     return 1;
   const uint32_t thread = threadNumber();
@@ -79,8 +78,8 @@ INLINE uint64_t __omp_spirv_latest_assignment(uint64_t turn, void *value, uint64
 
 /// The groups form a tree. The last to arrive at a node folds its children, always in the same
 /// order, and climbs on; so no team waits, and a launch of one size always gives the same bits.
-INLINE int32_t __omp_spirv_reduce_teams(void *list, uint64_t bytes, Copy save, Copy load,
-                                        Copy fold) {
+INLINE int32_t __omp_spirv_reduce_teams(void *list, uint64_t bytes, RecordCallback save,
+                                        RecordCallback load, RecordCallback fold) {
   const uint32_t groups = __omp_spirv_group_count();
   const uint32_t team = __omp_spirv_team_number();
   uint32_t node = __omp_spirv_group_number();

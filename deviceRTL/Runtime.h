@@ -1,7 +1,7 @@
 // What every part of the device runtime uses.
 #pragma once
 
-#include "omp-spirv/Primitives.h"
+#include "Linker.h"
 
 #include <stddef.h>
 #include <stdint.h>

@@ -37,7 +37,7 @@ struct DispatchState {
   uint64_t firstTurn;
   uint64_t endTurn;
   uint64_t turn;
-  uint32_t kind;
+  Schedule kind;
   bool hasDrawn;
 };
 

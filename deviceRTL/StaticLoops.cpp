@@ -1,14 +1,10 @@
-// Loops whose iterations are dealt out in advance. Clang normalises them: bounds are inclusive,
+// Loops whose iterations are dealt out in advance. Adapters normalise them: bounds are inclusive,
 // the step is 1, and the caller clamps the upper bound of a chunk.
 #include "State.h"
 
 using namespace ompspirv;
 
 namespace {
-
-constexpr int32_t scheduleModifiers = 3 << 29;
-constexpr int32_t staticUnchunked = 34;
-constexpr int32_t distributeUnchunked = 92;
 
 /// The caller's variables: the whole range on entry, and its own share on return.
 template <class U>
@@ -50,10 +46,8 @@ INLINE inline void takeChunks(Share<U> share, uint32_t member, uint32_t members,
 }
 
 template <class U>
-INLINE inline void takeShare(Share<U> share, uint32_t member, uint32_t members, int32_t schedule,
-                             U chunk) {
-  schedule &= ~scheduleModifiers;
-  if (schedule == staticUnchunked || schedule == distributeUnchunked || chunk == 0)
+INLINE inline void takeShare(Share<U> share, uint32_t member, uint32_t members, U chunk) {
+  if (chunk == 0)
     takeBlock(share, member, members);
   else
     takeChunks(share, member, members, chunk);
@@ -86,36 +80,33 @@ uint32_t workerCount() {
 // The `combined` entries run `distribute parallel for` with one fork a team. In the CPU shape a
 // team takes a block; in the GPU shape the threads of all teams stride over the whole range.
 // NOLINTBEGIN(bugprone-macro-parentheses): an argument is a type.
-#define DEFINE_STATIC_LOOPS(SUFFIX, U)                                                             \
-  INLINE void __kmpc_for_static_init_##SUFFIX(Ident *, int32_t, int32_t schedule, int32_t *last,   \
-                                              U *lower, U *upper, U *stride, U, U chunk) {         \
-    takeShare<U>({*last, *lower, *upper, *stride}, threadNumber(), threadCount(), schedule,        \
-                 chunk);                                                                           \
+#define DEFINE_STATIC_LOOPS(BITS, U)                                                               \
+  INLINE void __omp_spirv_share_among_threads_##BITS(int32_t *last, U *lower, U *upper, U *stride, \
+                                                     U chunk) {                                    \
+    takeShare<U>({*last, *lower, *upper, *stride}, threadNumber(), threadCount(), chunk);          \
   }                                                                                                \
-  INLINE void __kmpc_distribute_static_init_##SUFFIX(Ident *, int32_t, int32_t schedule,           \
-                                                     int32_t *last, U *lower, U *upper, U *stride, \
-                                                     U, U chunk) {                                 \
-    takeShare<U>({*last, *lower, *upper, *stride}, __omp_spirv_team_number(), teamCount(),         \
-                 schedule, chunk);                                                                 \
+  INLINE void __omp_spirv_share_among_teams_##BITS(int32_t *last, U *lower, U *upper, U *stride,   \
+                                                   U chunk) {                                      \
+    takeShare<U>({*last, *lower, *upper, *stride}, __omp_spirv_team_number(), teamCount(), chunk); \
   }                                                                                                \
-  INLINE U __omp_spirv_cyclic_##SUFFIX(int32_t *last, U *lower, U *upper, U *stride) {             \
+  INLINE U __omp_spirv_cyclic_##BITS(int32_t *last, U *lower, U *upper, U *stride) {               \
     return takeCyclic<U>({*last, *lower, *upper, *stride}, threadNumber() < workerCount(),         \
                          threadNumber(), workerCount());                                           \
   }                                                                                                \
-  INLINE void __omp_spirv_combined_team_##SUFFIX(int32_t *last, U *lower, U *upper, U *stride) {   \
+  INLINE void __omp_spirv_combined_team_##BITS(int32_t *last, U *lower, U *upper, U *stride) {     \
     if (__omp_spirv_is_cpu_shape())                                                                \
       takeBlock<U>({*last, *lower, *upper, *stride}, __omp_spirv_team_number(), teamCount());      \
   }                                                                                                \
-  INLINE U __omp_spirv_combined_thread_##SUFFIX(int32_t *last, U *lower, U *upper, U *stride) {    \
+  INLINE U __omp_spirv_combined_thread_##BITS(int32_t *last, U *lower, U *upper, U *stride) {      \
     if (__omp_spirv_is_cpu_shape())                                                                \
-      return __omp_spirv_cyclic_##SUFFIX(last, lower, upper, stride);                              \
+      return __omp_spirv_cyclic_##BITS(last, lower, upper, stride);                                \
     const uint64_t workers = workerCount();                                                        \
     return takeCyclic<U>({*last, *lower, *upper, *stride}, threadNumber() < workers,               \
                          __omp_spirv_team_number() * workers + threadNumber(),                     \
                          teamCount() * workers);                                                   \
   }                                                                                                \
-  INLINE void __omp_spirv_combined_last_##SUFFIX(int32_t *last, const U *lower, const U *upper,    \
-                                                 uint32_t request) {                               \
+  INLINE void __omp_spirv_combined_last_##BITS(int32_t *last, const U *lower, const U *upper,      \
+                                               uint32_t request) {                                 \
     if (!__omp_spirv_is_cpu_shape())                                                               \
       *last =                                                                                      \
           (*upper - *lower) / grantedThreads(request) % teamCount() == __omp_spirv_team_number();  \
@@ -123,11 +114,6 @@ uint32_t workerCount() {
 // NOLINTEND(bugprone-macro-parentheses)
 
 extern "C" {
-DEFINE_STATIC_LOOPS(4, uint32_t)
-DEFINE_STATIC_LOOPS(4u, uint32_t)
-DEFINE_STATIC_LOOPS(8, uint64_t)
-DEFINE_STATIC_LOOPS(8u, uint64_t)
-
-INLINE void __kmpc_for_static_fini(Ident *, int32_t) {}
-INLINE void __kmpc_distribute_static_fini(Ident *, int32_t) {}
+DEFINE_STATIC_LOOPS(32, uint32_t)
+DEFINE_STATIC_LOOPS(64, uint64_t)
 }

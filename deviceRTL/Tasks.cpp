@@ -4,13 +4,8 @@
 
 using namespace ompspirv;
 
-namespace {
-
-struct Task;
-using TaskEntry = int32_t (*)(int32_t, Task *);
-
 /// Clang's layout. Only a taskloop's block has the fields from `lower` on.
-struct Task {
+struct ompspirv::Task {
   void *shareds;
   TaskEntry entry;
   int32_t part;
@@ -22,10 +17,10 @@ struct Task {
   int32_t isLast;
 };
 
+namespace {
+
 constexpr int32_t finalFlag = 2;
 constexpr int32_t destructorsFlag = 8;
-
-enum class TaskloopClause : int32_t { None, Grainsize, NumTasks };
 
 static_assert(sizeof(TaskState) <= savedStateBytes);
 

@@ -1,14 +1,15 @@
 find_package(SPIRV-Tools REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-add_library(omp-spirv-linker STATIC ${sources} Pipeline.cpp Workers.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/(SpirvLink|SpirvToPtx)\\.cpp$")
+add_library(omp-spirv-linker STATIC ${sources})
 target_include_directories(omp-spirv-linker PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(omp-spirv-linker SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 target_link_libraries(omp-spirv-linker PUBLIC omp-spirv-common LLVM PRIVATE SPIRV-Tools-static)
 target_precompile_headers(omp-spirv-linker PRIVATE support/Llvm.h)
 # The time goes in libLLVM, so optimising this code harder would only slow the build.
 target_compile_options(omp-spirv-linker PRIVATE -O1)
-set_source_files_properties(native/Ptx.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(native/nvptx/Ptx.cpp PROPERTIES COMPILE_DEFINITIONS
   "OMP_SPIRV_TRANSLATOR=\"${OMP_SPIRV_TRANSLATOR}\";OMP_SPIRV_LIBDEVICE=\"${OMP_SPIRV_LIBDEVICE}\"")
 
 add_executable(spirv-link SpirvLink.cpp)

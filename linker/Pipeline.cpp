@@ -1,36 +1,23 @@
 #include "Pipeline.h"
 
-#include "native/Native.h"
+#include "frontend/FrontEnds.h"
+#include "ir/Contracts.h"
+#include "ir/KernelFacts.h"
 #include "spirv/Legalise.h"
-#include "support/Files.h"
 
 #include <llvm/IR/Verifier.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 namespace ompspirv {
 namespace {
 
-template <class Subject>
-struct Pass {
-  StringLiteral name;
-  void (*run)(Subject &);
-};
-
-constexpr auto programPasses = std::to_array<Pass<Program>>({
+constexpr auto beforeAdapters = std::to_array<Pass<Program>>({
     {"record-origins", recordOrigins},
-    {"repair-clang-output", repairClangOutput},
     {"lower-empty-assembly", lowerEmptyAssembly},
-    {"describe-kernels", describeKernels},
-    // These match the forms that clang writes, so nothing is optimised before them.
-    {"lower-shared-locals", lowerSharedLocals},
-    {"lower-conditional-lastprivate", lowerConditionalLastprivate},
-    {"lower-loops", lowerLoops},
-    {"find-anonymous-regions", findAnonymousRegions},
-    {"find-collapsed-loops", findCollapsedLoops},
-    {"lower-reductions", lowerReductions},
-    {"find-reduction-results", findReductionResults},
-    {"lower-tasks", lowerTasks},
-    {"lower-parallel", lowerParallel},
+});
+
+/// After the adapters.
+constexpr auto programStage = std::to_array<Pass<Program>>({
+    {"collect-kernels", collectKernels},
     {"simplify-prints", simplifyPrints},
     {"lower-variadics", lowerVariadics},
     {"lower-constructors", lowerConstructors},
@@ -44,7 +31,7 @@ constexpr auto programPasses = std::to_array<Pass<Program>>({
     {"lay-out-globals", layOutGlobals},
 });
 
-constexpr auto kernelPasses = std::to_array<Pass<Unit>>({
+constexpr auto kernelStage = std::to_array<Pass<Unit>>({
     {"lower-dynamic-allocas", lowerDynamicAllocas},
     {"lower-recursion", lowerRecursion},
     {"bind-thread-locals", bindThreadLocals},
@@ -58,6 +45,7 @@ constexpr auto kernelPasses = std::to_array<Pass<Unit>>({
     {"choose-team-size", chooseTeamSize},
     {"reuse-uniform-loads", reuseUniformLoads},
     {"align-locals", alignLocals},
+    {"plan-regions", planRegions},
     {"place-memory", placeMemory},
     {"order-collapsed-loops", orderCollapsedLoops},
     {"mark-independent-loops", markIndependentLoops},
@@ -71,7 +59,7 @@ constexpr auto kernelPasses = std::to_array<Pass<Unit>>({
 });
 
 /// No optimiser runs between these: it would bring back what they remove.
-constexpr auto spirvPasses = std::to_array<Pass<Unit>>({
+constexpr auto spirvStage = std::to_array<Pass<Unit>>({
     {"read-clock", readClock},
     {"expand-wide-operations", expandWideOperations},
     {"expand-atomics", expandAtomics},
@@ -83,111 +71,93 @@ constexpr auto spirvPasses = std::to_array<Pass<Unit>>({
     {"tidy-for-drivers", tidyForDrivers},
 });
 
-template <class Subject, size_t Count>
-void runAll(const std::array<Pass<Subject>, Count> &passes, Subject &subject, StringRef label,
-            const LinkOptions &options) {
+/// Making a unit is no pass, but contracts name it like one.
+constexpr StringLiteral extraction = "extract-kernel";
+
+/// A name that is no pass's comes last.
+size_t positionOf(StringRef pass) {
+  static const StringMap<size_t> positions = [] {
+    StringMap<size_t> map;
+    for (const auto [position, name] : enumerate(passNames()))
+      map[name] = position;
+    map[extraction] = map[kernelStage.front().name];
+    return map;
+  }();
+  const auto found = positions.find(pass);
+  return found != positions.end() ? found->second : SIZE_MAX;
+}
+
+void print(Program &program, StringRef pass) {
+  for (const KernelSource &kernel : program.kernels)
+    writeKernelFacts(kernel, *kernel.entry);
+  outs() << "; program after " << pass << '\n' << *program.module;
+}
+
+void print(Unit &unit, StringRef pass) {
+  writeKernelFacts(unit.source, *unit.entry);
+  outs() << (unit.isGpu() ? "; gpu after " : "; cpu after ") << pass << '\n' << *unit.module;
+}
+
+template <class Subject>
+void runStage(ArrayRef<Pass<Subject>> passes, Subject &subject, const LinkOptions &options) {
   for (const Pass<Subject> &pass : passes) {
     pass.run(subject);
     const bool prints =
         is_contained(options.printAfter, pass.name) || is_contained(options.printAfter, "all");
     if (prints) {
-      outs() << "; " << label << " after " << pass.name << '\n' << *subject.module;
+      print(subject, pass.name);
       outs().flush();
     }
-    if ((prints || options.verifiesEach) && verifyModule(*subject.module, &errs()))
-      throw Error("internal error: ", pass.name.str(), " left invalid IR");
+    const auto hasRun = [&](StringRef other) { return positionOf(other) <= positionOf(pass.name); };
+    if (prints || options.verifiesEach)
+      verify(*subject.module, hasRun, pass.name);
+    else if (&pass == &passes.back())
+      checkContracts(*subject.module, hasRun, pass.name);
   }
-}
-
-StringRef nameOf(Shape shape) { return shape == Shape::Gpu ? "gpu" : "cpu"; }
-
-void report(const Unit &unit) {
-  const Variant &variant = unit.variant;
-  errs() << concat("omp-spirv: ", unit.source.description.location, ": ",
-                   nameOf(variant.shape).str(), " shape: ", unit.mode, "; team memory ",
-                   variant.localBytes + variant.teamAreaBytes, " bytes",
-                   unit.vectorisation.empty() ? "" : "; ", unit.vectorisation, '\n');
-}
-
-/// The extensions that would serve a kernel. It gets a variant for each choice among them.
-struct Wishes {
-  bool floatAtomics;
-  bool clock;
-};
-
-Variant emitVariant(Unit &unit, Wishes wishes, const LinkOptions &options, ImageWriter &image) {
-  const bool isFallback = unit.hasNativeFloatAtomics != wishes.floatAtomics;
-  runAll(spirvPasses, unit, nameOf(unit.variant.shape), options);
-  const std::string spirv = emitSpirv(*unit.module);
-  Variant variant = unit.variant;
-  variant.spirv = image.add(spirv);
-  if (!options.dumpFolder.empty())
-    writeFile(concat(options.dumpFolder, '/',
-                     StringRef(unit.source.description.name).take_front(200).str(), '.',
-                     nameOf(variant.shape).str(), unit.hasClock ? ".clock" : "",
-                     isFallback ? ".fallback" : "", ".spv"),
-              spirv);
-  validateSpirv(spirv);
-  for (const std::string &architecture : options.architectures) {
-    const bool isNvidia = architecture.starts_with("sm_");
-    // Every NVIDIA card adds floats atomically, and no Intel compiler is sure to.
-    if (!unit.isGpu() || (isNvidia ? isFallback : unit.hasNativeFloatAtomics))
-      continue;
-    // Only Intel's GPUs need the clock.
-    if (unit.hasClock != (wishes.clock && !isNvidia))
-      continue;
-    if (isNvidia) {
-      const std::string ptx = translateToPtx(spirv, architecture);
-      variant.native.push_back({architecture, image.add(ptx)});
-      if (const auto cubin = assemblePtx(ptx, architecture))
-        variant.native.push_back({architecture + ".cubin", image.add(*cubin)});
-    } else if (const auto binary = compileForIntelGpu(spirv, architecture)) {
-      variant.native.push_back({architecture, image.add(*binary)});
-    } else {
-      errs() << concat("omp-spirv: warning: ", unit.source.description.location,
-                       " uses double, which ", architecture, " lacks\n");
-    }
-  }
-  return variant;
 }
 
 } // namespace
 
-bool isPassName(StringRef name) {
-  const auto matches = [name](const auto &pass) { return pass.name == name; };
-  return name == "all" || any_of(programPasses, matches) || any_of(kernelPasses, matches) ||
-         any_of(spirvPasses, matches);
+ArrayRef<Pass<Program>> programPasses() {
+  static const SmallVector<Pass<Program>, 0> passes = [] {
+    SmallVector<Pass<Program>, 0> all(beforeAdapters.begin(), beforeAdapters.end());
+    for (const FrontEnd *frontEnd : frontEnds)
+      append_range(all, frontEnd->passes);
+    append_range(all, programStage);
+    return all;
+  }();
+  return passes;
+}
+
+ArrayRef<Pass<Unit>> kernelPasses() { return kernelStage; }
+ArrayRef<Pass<Unit>> spirvPasses() { return spirvStage; }
+
+std::vector<StringRef> passNames() {
+  std::vector<StringRef> names;
+  for (const Pass<Program> &pass : programPasses())
+    names.push_back(pass.name);
+  for (const Pass<Unit> &pass : llvm::concat<const Pass<Unit>>(kernelStage, spirvStage))
+    names.push_back(pass.name);
+  return names;
+}
+
+void verify(Module &module, function_ref<bool(StringRef)> hasRun, StringRef latest) {
+  if (verifyModule(module, &errs()))
+    throw Error("internal error: ", latest.str(), " left invalid IR");
+  checkContracts(module, hasRun, latest);
 }
 
 void lowerProgram(Program &program, const LinkOptions &options) {
-  runAll(programPasses, program, "program", options);
+  runStage(programPasses(), program, options);
   markPlaceDependence(*program.module);
 }
 
-std::vector<Variant> compileKernel(const Program &program, const KernelSource &source, Shape shape,
-                                   const LinkOptions &options, ImageWriter &image) {
-  Unit unit(program, source, shape);
-  runAll(kernelPasses, unit, nameOf(shape), options);
-  if (options.reports)
-    report(unit);
+void lowerKernel(Unit &unit, const LinkOptions &options) {
+  runStage(kernelPasses(), unit, options);
+}
 
-  const Wishes wishes{unit.isGpu() && addsFloatsAtomically(unit),
-                      unit.isGpu() && countsCycles(unit)};
-  std::vector<Variant> variants;
-  for (const bool hasClock : {true, false})
-    for (const bool hasFloatAtomics : {true, false}) {
-      if ((hasClock && !wishes.clock) || (hasFloatAtomics && !wishes.floatAtomics))
-        continue;
-      // Emitting uses the module up.
-      std::unique_ptr<Module> spare =
-          hasClock || hasFloatAtomics ? CloneModule(*unit.module) : nullptr;
-      unit.hasClock = hasClock;
-      unit.hasNativeFloatAtomics = hasFloatAtomics;
-      variants.push_back(emitVariant(unit, wishes, options, image));
-      if (spare)
-        unit.adopt(std::move(spare));
-    }
-  return variants;
+void legaliseKernel(Unit &unit, const LinkOptions &options) {
+  runStage(spirvPasses(), unit, options);
 }
 
 } // namespace ompspirv

@@ -1,7 +1,7 @@
 // The order of the linker's passes.
 #pragma once
 
-#include "program/Program.h"
+#include "kernel/Unit.h"
 
 namespace ompspirv {
 
@@ -10,15 +10,22 @@ struct LinkOptions {
   std::string dumpFolder;
   std::vector<std::string> printAfter; ///< Names of passes, or `all`.
   bool reports = false;
-  bool verifiesEach = false; ///< Otherwise only what is about to be emitted is verified.
+  bool verifiesEach = false; ///< Otherwise only the end of each stage is verified.
 };
 
-bool isPassName(StringRef name);
+/// The adapters' passes, and then those that all front ends share.
+ArrayRef<Pass<Program>> programPasses();
+ArrayRef<Pass<Unit>> kernelPasses();
+ArrayRef<Pass<Unit>> spirvPasses();
+/// Of all three lists, in order.
+std::vector<StringRef> passNames();
+
+/// Throws `Error` unless the module is valid, and keeps the promises of the passes that have run.
+void verify(Module &module, function_ref<bool(StringRef)> hasRun, StringRef latest);
 
 void lowerProgram(Program &program, const LinkOptions &options);
-
-/// Best first. Their code is added to `image`.
-std::vector<Variant> compileKernel(const Program &program, const KernelSource &source, Shape shape,
-                                   const LinkOptions &options, ImageWriter &image);
+void lowerKernel(Unit &unit, const LinkOptions &options);
+/// Cuts the kernel down to what every driver with its `features` takes.
+void legaliseKernel(Unit &unit, const LinkOptions &options);
 
 } // namespace ompspirv

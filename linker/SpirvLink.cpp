@@ -1,6 +1,9 @@
 // The device linker: clang's unoptimised device bitcode in, one image out. Clang runs it under the
 // name of the Khronos linker, and -Xoffload-linker-spirv64 passes it options.
+#include "RunAlone.h"
 #include "Workers.h"
+#include "frontend/FrontEnds.h"
+#include "native/Targets.h"
 #include "support/Files.h"
 
 #include <llvm/IR/DiagnosticInfo.h>
@@ -16,15 +19,14 @@ namespace {
 
 struct Arguments {
   cl::OptionCategory category{"Options"};
-  cl::list<std::string> inputs{cl::Positional, cl::OneOrMore, cl::desc("BITCODE..."),
-                               cl::cat(category)};
-  cl::opt<std::string> output{"o", cl::Required, cl::desc("The image to write"), cl::cat(category)};
+  cl::list<std::string> inputs{cl::Positional, cl::desc("BITCODE..."), cl::cat(category)};
+  cl::opt<std::string> output{"o", cl::desc("The image to write"), cl::cat(category)};
   cl::list<std::string> aot{"aot", cl::CommaSeparated, cl::value_desc("sm_90|pvc|..."),
                             cl::desc("Also compile for these GPUs now"), cl::cat(category)};
   cl::opt<std::string> dump{"dump-spirv", cl::value_desc("folder"),
                             cl::desc("Write each module there as a .spv file"), cl::cat(category)};
   cl::opt<bool> report{"report",
-                       cl::desc("Say how each kernel runs, and whether it was vectorised"),
+                       cl::desc("Say how each region runs, and why nothing faster applied"),
                        cl::cat(category)};
   cl::opt<unsigned> jobs{"jobs", cl::desc("Processes that compile kernels; by default one a core"),
                          cl::cat(category)};
@@ -32,6 +34,15 @@ struct Arguments {
                            cl::cat(category)};
   cl::list<std::string> printAfter{"print-ir-after", cl::CommaSeparated, cl::value_desc("pass|all"),
                                    cl::desc("Print the IR after these passes"), cl::cat(category)};
+  cl::list<std::string> runPass{"run-pass", cl::CommaSeparated, cl::value_desc("pass|none"),
+                                cl::desc("Run only these passes, and print the IR"),
+                                cl::cat(category)};
+  cl::opt<Shape> shape{
+      "shape", cl::desc("For --run-pass: the IR is one kernel in this shape"),
+      cl::values(clEnumValN(Shape::Cpu, "cpu", ""), clEnumValN(Shape::Gpu, "gpu", "")),
+      cl::cat(category)};
+  cl::opt<bool> listPasses{"list-passes", cl::desc("Print the passes' names in order"),
+                           cl::cat(category)};
 };
 
 /// LLVM would warn about each `simd` loop that stays scalar, which --report is for.
@@ -44,24 +55,33 @@ void printErrors(const DiagnosticInfo *info, void * /*context*/) {
 }
 
 void link(const Arguments &arguments, StringRef executable) {
+  const std::vector<std::string> passesToRun(arguments.runPass.begin(), arguments.runPass.end());
   const LinkOptions options{{arguments.aot.begin(), arguments.aot.end()},
                             arguments.dump,
                             {arguments.printAfter.begin(), arguments.printAfter.end()},
                             arguments.report,
                             arguments.verifyEach};
-  for (const std::string &name : options.printAfter)
-    if (!isPassName(name))
+  if (arguments.inputs.empty() || (arguments.output.empty() && arguments.runPass.empty()))
+    throw Error("give the bitcode to link, and -o with the image to write");
+  for (const std::string &architecture : options.architectures)
+    findNativeTarget(architecture);
+  for (const std::string &name : llvm::concat<const std::string>(options.printAfter, passesToRun))
+    if (name != "all" && name != "none" && !is_contained(passNames(), name))
       throw Error("there is no pass named '", name, "'");
   if (!options.dumpFolder.empty())
     if (const std::error_code error = sys::fs::create_directories(options.dumpFolder))
       throw Error("cannot make ", options.dumpFolder, ": ", error.message());
 
   LLVMContext context;
-  context.setDiscardValueNames(options.printAfter.empty());
+  context.setDiscardValueNames(options.printAfter.empty() && passesToRun.empty());
   context.setDiagnosticHandlerCallBack(printErrors, nullptr, /*RespectFilters=*/true);
   Program program{.module = readInputs(arguments.inputs, context),
                   .runtimePath = sys::path::parent_path(executable).str() +
                                  "/../../" OMP_SPIRV_LIB_DIR "/deviceRTL.bc"};
+  if (!passesToRun.empty())
+    return runAlone(program, passesToRun,
+                    arguments.shape.getNumOccurrences() != 0 ? std::optional<Shape>(arguments.shape)
+                                                             : std::nullopt);
   lowerProgram(program, options);
   const unsigned workers =
       options.printAfter.empty() ? hardware_concurrency(arguments.jobs).compute_thread_count() : 1;
@@ -79,7 +99,10 @@ int main(int argc, char **argv) {
   llvm::cl::HideUnrelatedOptions(arguments.category);
   llvm::cl::ParseCommandLineOptions(argc, argv, "omp-spirv's device linker\n");
   try {
-    ompspirv::link(arguments, llvm::sys::fs::getMainExecutable(argv[0], nullptr));
+    if (arguments.listPasses)
+      llvm::outs() << llvm::join(ompspirv::passNames(), "\n") << '\n';
+    else
+      ompspirv::link(arguments, llvm::sys::fs::getMainExecutable(argv[0], nullptr));
     return 0;
   } catch (const std::exception &error) {
     llvm::errs() << "omp-spirv: error: " << error.what() << '\n';

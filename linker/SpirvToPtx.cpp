@@ -1,6 +1,6 @@
 // The plugin runs this at a kernel's first launch on an NVIDIA card, since it must not load LLVM
 // into the user's process.
-#include "native/Native.h"
+#include "native/nvptx/Nvptx.h"
 #include "support/Files.h"
 
 #include <llvm/Support/CommandLine.h>

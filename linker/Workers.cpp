@@ -2,6 +2,7 @@
 // must leak. Each inherits the program, compiles one batch and hands back a partial image.
 #include "Workers.h"
 
+#include "Variants.h"
 #include "support/ChildTask.h"
 
 #include <deque>

@@ -1,8 +1,10 @@
-// What the device runtime and the device linker ask of each other. Nothing here reaches an image,
-// so it can change freely. Freestanding: the device runtime includes this file.
+// What the device runtime and the device linker ask of each other. Both take the names and types
+// from these tables, so they cannot disagree. Nothing here reaches an image, so it can change
+// freely. Freestanding: the device runtime includes this file.
 //
 // Every kernel is a serial program, run once for each team, that forks parallel regions. Only the
-// serial part forks: a region inside a region runs on the thread that meets it.
+// serial part forks: a region inside a region runs on the thread that meets it. docs/linker.md
+// describes this fork/join IR.
 #pragma once
 
 #include "omp-spirv/Launch.h"
@@ -17,6 +19,10 @@ enum class Place : uint32_t { Serial, Team, Nested };
 enum class ThreadLocal : uint32_t { State, Stopped };
 enum class TeamVariable : uint32_t { RegionState, Votes };
 
+/// The first three are numbered as in omp_sched_t.
+enum class Schedule : uint32_t { Static = 1, Dynamic = 2, Guided = 3, FromControls = 4 };
+enum class TaskloopClause : int32_t { None, Grainsize, NumTasks };
+
 inline constexpr uint32_t maxTeamThreads = 1024;
 
 /// Room in which the runtime keeps a thread's state during a nested region or an undeferred task.
@@ -27,43 +33,173 @@ inline constexpr uint32_t savedStateBytes = 256;
 inline constexpr uint32_t threadStarts = 0;
 inline constexpr uint32_t threadDone = 2;
 
+/// How many collapsed loops `loopIndex` can count.
+inline constexpr unsigned maxCollapse = 5;
+
+// The linker only passes these on.
+struct Controls;
+struct OutputStream;
+struct SavedState;
+struct Task;
+struct TaskState;
+/// A pointer to this is in SPIR-V's Workgroup storage class.
+struct LocalMemory;
+
+using TaskEntry = int32_t (*)(int32_t, Task *);
+/// Moves values between a reduction's variables, given as a list of their addresses, and a record.
+using RecordCallback = void (*)(void *list, void *record);
+
+template <class Type>
+using Routine = Type;
+
 } // namespace ompspirv
 
-#define OMP_SPIRV_PURE [[gnu::const, gnu::nothrow]]
+// clang-format off
 
-// The primitives: the runtime calls them and the linker lowers them. Ids and sizes are constants.
-extern "C" {
-OMP_SPIRV_PURE bool __omp_spirv_is_cpu_shape();
-OMP_SPIRV_PURE ompspirv::Place __omp_spirv_place();
-OMP_SPIRV_PURE uint64_t __omp_spirv_launch_field(ompspirv::LaunchField field);
+/// A primitive has no body: a pass of the linker replaces each call. Ids and sizes are constants.
+/// X(name in the linker, symbol after __omp_spirv_, effect, the pass that removes it, type)
+#define OMP_SPIRV_PRIMITIVES(X) \
+  X(isCpuShape, is_cpu_shape, Pure, "extract-kernel", bool()) \
+  X(place, place, Pure, "extract-kernel", Place()) \
+  X(launchField, launch_field, Pure, "resolve-launch", uint64_t(LaunchField)) \
+  \
+  /* Of the region that the serial part forked, also inside a nested one. */ \
+  X(threadNumber, thread_number, Pure, "lower-forks", uint32_t()) \
+  X(teamSize, team_size, Pure, "lower-forks", uint32_t()) \
+  X(teamNumber, team_number, Pure, "loop-over-teams", uint32_t()) \
+  /* Opens a region. Each number is 0 for all the threads of the launch. */ \
+  X(regionSize, region_size, Marks, "lower-forks", void(uint32_t threads, uint32_t workers)) \
+  /* The counter of one of the collapsed loops, in an order that is yet to be chosen. */ \
+  X(loopIndex, loop_index, Pure, "order-collapsed-loops", \
+    uint64_t(uint64_t iteration, uint32_t level, uint64_t trips0, uint64_t trips1, \
+             uint64_t trips2, uint64_t trips3, uint64_t trips4)) \
+  \
+  /* Waits for the region's other threads. */ \
+  X(barrier, barrier, Meets, "lower-forks", void()) \
+  /* Lets them run. Every other wait for a thread must pass through here. */ \
+  X(yield, yield, Any, "lower-forks", void()) \
+  X(stop, stop, Ends, "lower-stops", void()) \
+  /* In a scheduler: runs a thread up to its next wait, and gives its new state. */ \
+  X(step, step, Any, "lower-forks", uint32_t(uint32_t state, uint32_t thread)) \
+  \
+  /* The driver's grid. A group runs one team after another. */ \
+  X(workItem, work_item, Pure, "resolve-launch", uint32_t()) \
+  X(groupNumber, group_number, Pure, "resolve-launch", uint32_t()) \
+  X(groupCount, group_count, Pure, "resolve-launch", uint32_t()) \
+  X(groupBarrier, group_barrier, Meets, "call-atomic-builtins", void()) \
+  X(firstCycle, first_cycle, Any, "read-clock", uint64_t()) \
+  \
+  /* Starts as zeros in the serial part and in each thread of each region. */ \
+  X(threadLocal, thread_local, Pure, "bind-thread-locals", void *(ThreadLocal, uint64_t bytes)) \
+  /* `RegionState` is zeroed before each region that uses it; the others start undefined. */ \
+  X(teamVariable, team_variable, Pure, "lower-forks", \
+    void *(TeamVariable, uint64_t bytes, uint64_t alignment)) \
+  /* Memory of one thread that the rest of its team can reach. */ \
+  X(exchangeSlot, exchange_slot, Pure, "place-memory", void *(uint64_t bytes, uint32_t thread)) \
+  X(reductionRecord, reduction_record, Pure, "place-memory", \
+    void *(uint64_t bytes, uint32_t group)) \
+  X(dynamicTeamMemory, dynamic_team_memory, Pure, "lower-forks", void *()) \
+  X(localMemory, local_memory, Pure, "resolve-launch", LocalMemory *()) \
+  X(teamArea, team_area, Pure, "lower-forks", void *()) \
+  X(threadArea, thread_area, Pure, "lower-forks", void *(uint32_t thread))
 
-/// Of the region that the serial part forked, also inside a nested one.
-OMP_SPIRV_PURE uint32_t __omp_spirv_thread_number();
-OMP_SPIRV_PURE uint32_t __omp_spirv_team_size();
-OMP_SPIRV_PURE uint32_t __omp_spirv_team_number();
+/// The services for loops whose counter has that many bits. A loop's caller has four variables:
+/// whether it runs the last iteration, an inclusive range, and the step to its next chunk. They hold
+/// the whole range on entry, and the caller's share on return.
+#define OMP_SPIRV_LOOP_SERVICES(X, BITS, U) \
+  /* A chunk of 0 asks for one block each. */ \
+  X(shareAmongThreads##BITS, share_among_threads_##BITS, Early, \
+    void(int32_t *last, U *lower, U *upper, U *stride, U chunk)) \
+  X(shareAmongTeams##BITS, share_among_teams_##BITS, Early, \
+    void(int32_t *last, U *lower, U *upper, U *stride, U chunk)) \
+  /* Chunks of one iteration. Gives the caller's number of them. */ \
+  X(cyclic##BITS, cyclic_##BITS, Early, U(int32_t *last, U *lower, U *upper, U *stride)) \
+  /* `distribute parallel for` with one fork: before it, inside it, and for `lastprivate`. */ \
+  X(combinedTeam##BITS, combined_team_##BITS, Early, \
+    void(int32_t *last, U *lower, U *upper, U *stride)) \
+  X(combinedThread##BITS, combined_thread_##BITS, Early, \
+    U(int32_t *last, U *lower, U *upper, U *stride)) \
+  X(combinedLast##BITS, combined_last_##BITS, Early, \
+    void(int32_t *last, const U *lower, const U *upper, uint32_t request)) \
+  /* After `beginChunks`. Gives 0 when none is left. */ \
+  X(nextChunk##BITS, next_chunk_##BITS, Early, \
+    int32_t(int32_t *last, U *lower, U *upper, U *stride))
 
-/// The driver's grid. A group runs one team after another.
-OMP_SPIRV_PURE uint32_t __omp_spirv_work_item();
-OMP_SPIRV_PURE uint32_t __omp_spirv_group_number();
-OMP_SPIRV_PURE uint32_t __omp_spirv_group_count();
-void __omp_spirv_group_barrier();
+#define OMP_SPIRV_WIDE_SERVICES(X, T) \
+  X(T##FromWords, T##_from_words, Late, T(uint64_t high, uint64_t low)) \
+  X(T##HighWord, T##_high_word, Late, uint64_t(T)) \
+  X(T##LowWord, T##_low_word, Late, uint64_t(T))
 
-/// Starts as zeros in the serial part and in each thread of each region.
-OMP_SPIRV_PURE void *__omp_spirv_thread_local(ompspirv::ThreadLocal id, uint64_t bytes);
-/// `RegionState` is zeroed before each region that uses it; the others start undefined.
-OMP_SPIRV_PURE void *__omp_spirv_team_variable(ompspirv::TeamVariable id, uint64_t bytes,
-                                               uint64_t alignment);
-/// Memory of one thread that the rest of its team can reach.
-OMP_SPIRV_PURE void *__omp_spirv_exchange_slot(uint64_t bytes, uint32_t thread);
-OMP_SPIRV_PURE void *__omp_spirv_reduction_record(uint64_t bytes, uint32_t group);
-OMP_SPIRV_PURE void *__omp_spirv_dynamic_team_memory();
+/// A service is a function of the runtime whose calls the linker writes: `Early` ones before it
+/// links the runtime, and `Late` ones afterwards, so that they are kept even if nothing calls them.
+/// X(name in the linker, symbol after __omp_spirv_, when, type)
+#define OMP_SPIRV_SERVICES(X) \
+  /* Parallel.cpp */ \
+  X(requestedThreads, requested_threads, Early, \
+    uint32_t(int32_t condition, int32_t clause, int32_t isStrict)) \
+  X(grantedThreads, granted_threads, Late, uint32_t(uint32_t request)) \
+  X(controls, controls, Early, const Controls *()) \
+  X(beginRegion, begin_region, Early, void(const Controls *inherited, uint32_t workerLimit)) \
+  X(enterNested, enter_nested, Early, void(SavedState *)) \
+  X(leaveNested, leave_nested, Early, void(const SavedState *)) \
+  /* Schedulers.cpp */ \
+  X(runInTurn, run_in_turn, Late, void(uint32_t threads)) \
+  X(resumeInTurn, resume_in_turn, Late, void(uint32_t threads)) \
+  X(runTogether, run_together, Late, void(uint32_t threads)) \
+  X(resumeTogether, resume_together, Late, void(uint32_t threads)) \
+  /* StaticLoops.cpp and DynamicLoops.cpp */ \
+  OMP_SPIRV_LOOP_SERVICES(X, 32, uint32_t) \
+  OMP_SPIRV_LOOP_SERVICES(X, 64, uint64_t) \
+  X(beginChunks, begin_chunks, Early, \
+    void(Schedule, bool isOrdered, uint64_t lower, uint64_t trips, int64_t chunk)) \
+  X(endOrderedIteration, end_ordered_iteration, Early, void()) \
+  /* Reductions.cpp */ \
+  X(reduceTeam, reduce_team, Early, \
+    int32_t(void *list, uint64_t bytes, RecordCallback save, RecordCallback fold)) \
+  X(reduceTeams, reduce_teams, Early, \
+    int32_t(void *list, uint64_t bytes, RecordCallback save, RecordCallback load, \
+            RecordCallback fold)) \
+  X(lockTeam, reduce_team_lock, Early, void()) \
+  X(unlockTeam, reduce_team_unlock, Early, void()) \
+  X(lockTeams, reduce_teams_lock, Early, void()) \
+  X(unlockTeams, reduce_teams_unlock, Early, void()) \
+  X(latestAssignment, latest_assignment, Early, \
+    uint64_t(uint64_t turn, void *value, uint64_t bytes, bool needsResult)) \
+  /* Tasks.cpp */ \
+  X(initTask, init_task, Early, void(Task *, void *shareds)) \
+  X(beginTask, begin_task, Early, void(TaskState *saved, int32_t flags)) \
+  X(continueTask, continue_task, Early, void()) \
+  X(endTask, end_task, Early, \
+    void(const TaskState *saved, int32_t flags, Task *, TaskEntry, bool isUntied)) \
+  X(runTask, run_task, Early, void(int32_t flags, Task *, TaskEntry, bool isUntied)) \
+  X(runTaskloop, run_taskloop, Early, \
+    void(int32_t flags, Task *pattern, TaskEntry, Task *room, uint64_t taskBytes, TaskloopClause, \
+         uint64_t amount, int32_t isStrict, void (*duplicate)(Task *, Task *, int32_t))) \
+  /* Stack.cpp */ \
+  X(stackSave, stack_save, Late, uint64_t()) \
+  X(stackRestore, stack_restore, Late, void(uint64_t mark)) \
+  X(stackPush, stack_push, Late, void *(uint64_t bytes, uint64_t alignment)) \
+  /* Messages.cpp and CxxSupport.cpp */ \
+  X(uncountedPrintf, uncounted_printf, Early, int32_t(const char *, const uint64_t *arguments)) \
+  X(uncountedFprintf, uncounted_fprintf, Early, \
+    int32_t(const OutputStream *, const char *, const uint64_t *arguments)) \
+  X(widenBits, widen_bits, Early, uint64_t(uint32_t)) \
+  X(trap, trap, Early, void()) \
+  X(unknownFunction, unknown_function, Late, void(uint64_t pointer)) \
+  X(hasFailed, has_failed, Late, bool()) \
+  X(runExitHandlers, run_exit_handlers, Early, void()) \
+  /* LongDouble.cpp. A number is its significand, and a `top` of sign and exponent. */ \
+  X(x87Add, x87_add, Early, uint64_t(uint64_t, uint32_t, uint64_t, uint32_t, uint32_t *top)) \
+  X(x87Multiply, x87_multiply, Early, \
+    uint64_t(uint64_t, uint32_t, uint64_t, uint32_t, uint32_t *top)) \
+  X(x87Divide, x87_divide, Early, uint64_t(uint64_t, uint32_t, uint64_t, uint32_t, uint32_t *top)) \
+  X(x87Compare, x87_compare, Early, uint32_t(uint64_t, uint32_t, uint64_t, uint32_t)) \
+  X(x87FromInteger, x87_from_integer, Early, uint64_t(uint64_t, uint32_t isSigned, uint32_t *top)) \
+  X(x87ToInteger, x87_to_integer, Early, uint64_t(uint64_t, uint32_t)) \
+  X(x87FromReal, x87_from_real, Early, uint64_t(uint64_t bits, int32_t precision, uint32_t *top)) \
+  X(x87ToReal, x87_to_real, Early, uint64_t(uint64_t, uint32_t, int32_t precision)) \
+  /* WideIntegers.cpp */ \
+  OMP_SPIRV_WIDE_SERVICES(X, float) \
+  OMP_SPIRV_WIDE_SERVICES(X, double)
 
-/// Waits for the region's other threads.
-void __omp_spirv_barrier();
-/// Lets them run. Every wait for another thread must pass through here.
-void __omp_spirv_yield();
-/// Ends this thread.
-[[noreturn]] void __omp_spirv_stop();
-/// In a scheduler: runs a thread up to its next wait and gives its new state.
-uint32_t __omp_spirv_step(uint32_t state, uint32_t thread);
-}
+// clang-format on

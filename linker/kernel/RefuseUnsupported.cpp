@@ -1,7 +1,7 @@
 // Fails the link for what a kernel still needs after optimisation and no device can give it.
+#include "ir/Builtins.h"
 #include "kernel/Unit.h"
 #include "omp-spirv/Messages.h"
-#include "support/Builtins.h"
 
 #include <llvm/IR/InlineAsm.h>
 
@@ -23,7 +23,7 @@ std::string findProblem(const Unit &unit, const Value *operand) {
     return "inline assembly is not supported on the device";
   if (const auto *function = dyn_cast<Function>(operand)) {
     const bool isKnown = !function->isDeclaration() || function->isIntrinsic() ||
-                         function->getName().starts_with("__omp_spirv_") ||
+                         findKnownFunction(function->getName()) != nullptr ||
                          !builtinName(*function).empty();
     return isKnown ? "" : describeUndefined(function->getName());
   }

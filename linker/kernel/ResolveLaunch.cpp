@@ -1,8 +1,8 @@
 // Gives the kernel its final parameters, as Launch.h describes them, and with those the addresses
 // of the globals.
+#include "ir/Builtins.h"
 #include "kernel/HiddenParameters.h"
 #include "kernel/Unit.h"
-#include "support/Builtins.h"
 
 #include <llvm/IR/ReplaceConstant.h>
 

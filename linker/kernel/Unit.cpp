@@ -4,18 +4,24 @@
 
 namespace ompspirv {
 
-Unit::Unit(const Program &program, const KernelSource &source, Shape shape)
-    : program(program), source(source),
-      module(std::make_unique<Module>(source.description.name, program.module->getContext())),
+Unit::Unit(const Program &program, const KernelSource &source, Shape shape,
+           std::unique_ptr<Module> own)
+    : program(program), source(source), module(std::move(own)),
       extractor(*program.module, module, shape) {
   module->setTargetTriple(program.module->getTargetTriple());
   module->setDataLayout(program.module->getDataLayout());
-  entry = extractor.import(source.entry->getName());
-  entry->setName(formatOneEntryPoint);
+  entry = source.entry->getParent() == module.get() ? source.entry
+                                                    : extractor.import(source.entry->getName());
+  entry->setName(unitEntry);
   entry->setLinkage(GlobalValue::ExternalLinkage);
   variant.shape = shape;
   variant.freeGeometry = source.freeGeometry;
+  variant.maxThreads = source.threadBound != 0 ? source.threadBound : maxTeamThreads;
 }
+
+Unit::Unit(const Program &program, const KernelSource &source, Shape shape)
+    : Unit(program, source, shape,
+           std::make_unique<Module>(source.description.name, program.module->getContext())) {}
 
 SmallVector<CallInst *> Unit::forks() const {
   SmallVector<CallInst *> calls = instructionsOf<CallInst>(*entry);
@@ -38,7 +44,7 @@ void Unit::run(StringRef pipeline) const { runPasses(*module, pipeline, variant.
 
 void Unit::adopt(std::unique_ptr<Module> copy) {
   module = std::move(copy);
-  entry = module->getFunction(formatOneEntryPoint);
+  entry = module->getFunction(unitEntry);
 }
 
 ForkSize::ForkSize(CallInst *fork) {

@@ -3,12 +3,22 @@
 #pragma once
 
 #include "kernel/Extractor.h"
+#include "kernel/Plan.h"
 #include "program/Program.h"
+#include "spirv/Features.h"
 
 namespace ompspirv {
 
+/// The name of a unit's entry point, until `tidyForDrivers` gives it the kernel's own.
+inline constexpr StringLiteral unitEntry = "omp_spirv_kernel";
+
+/// One kernel in one shape, as a module of its own.
 struct Unit {
+  /// Copies the kernel out of the program.
   Unit(const Program &program, const KernelSource &source, Shape shape);
+  /// For a kernel that has a module already.
+  Unit(const Program &program, const KernelSource &source, Shape shape,
+       std::unique_ptr<Module> own);
 
   [[nodiscard]] bool isGpu() const { return variant.shape == Shape::Gpu; }
   /// The calls to regions. All are in `entry` once `inlineWaits` has run.
@@ -27,16 +37,13 @@ struct Unit {
   const KernelSource &source;
   std::unique_ptr<Module> module;
   Extractor extractor;
-  Function *entry;
+  Function *entry = nullptr;
   Variant variant;
-  bool hasNativeFloatAtomics = false;
-  bool hasClock = false;
+  Plan plan;
+  /// Of the variant that is being emitted.
+  Features features;
   /// It is one flat loop, of which each thread gets many iterations or ones that loop again.
   bool threadsRunLong = false;
-
-  /// For --report.
-  std::string mode;
-  std::string vectorisation;
 };
 
 void lowerDynamicAllocas(Unit &unit);
@@ -51,6 +58,7 @@ void doubtParallelLoops(Unit &unit);
 void chooseTeamSize(Unit &unit);
 void reuseUniformLoads(Unit &unit);
 void alignLocals(Unit &unit);
+void planRegions(Unit &unit);
 void placeMemory(Unit &unit);
 void orderCollapsedLoops(Unit &unit);
 void markIndependentLoops(Unit &unit);

@@ -24,7 +24,7 @@ Value *emitReplacement(IntrinsicInst *call) {
   IRBuilder<> builder(call);
   const Intrinsic::ID id = call->getIntrinsicID();
   if (id == Intrinsic::trap || id == Intrinsic::debugtrap || id == Intrinsic::ubsantrap)
-    return emitCall(builder, "__omp_spirv_trap", builder.getVoidTy());
+    return emitCall(builder, service::trap);
   if (id != Intrinsic::frexp && id != Intrinsic::modf && id != Intrinsic::sincos)
     return nullptr;
   const Type *type = call->getArgOperand(0)->getType();

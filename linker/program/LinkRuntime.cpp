@@ -1,4 +1,5 @@
 // Links what the program needs of the device runtime. A user's own definition of a name wins.
+#include "ir/Normalise.h"
 #include "program/Program.h"
 
 #include <llvm/IRReader/IRReader.h>
@@ -10,11 +11,8 @@ namespace {
 
 /// Passes that run on each kernel call these, so they must survive until then.
 bool isNeededLater(StringRef name) {
-  static constexpr std::array<StringLiteral, 9> prefixes{
-      "run_in_turn", "run_together",     "resume_", "stack_", "granted_threads",
-      "has_failed",  "unknown_function", "float_",  "double_"};
-  return name.consume_front("__omp_spirv_") &&
-         any_of(prefixes, [name](StringRef prefix) { return name.starts_with(prefix); });
+  const KnownFunction *known = findKnownFunction(name);
+  return known != nullptr && known->isLate;
 }
 
 /// C lets a declaration differ from the definition, and the runtime spells handles as integers.

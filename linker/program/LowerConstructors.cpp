@@ -32,9 +32,10 @@ void addKernel(Program &program, StringRef name, StringRef location, ArrayRef<Fu
   for (Function *callee : callees)
     emitCoercedCall(builder, callee, {});
   builder.CreateRetVoid();
-  program.kernels.push_back({.description = {.name = name.str(), .location = location.str()},
-                             .entry = entry,
-                             .threadBound = defaultThreadBound});
+  program.kernels.push_back({.description = {.name = name.str(),
+                                             .location = location.str(),
+                                             .entryPoint = name.drop_front(2).str()},
+                             .entry = entry});
 }
 
 } // namespace
@@ -45,11 +46,7 @@ void lowerConstructors(Program &program) {
             takeList(module, "llvm.global_ctors"));
   SmallVector<Function *> destructors = takeList(module, "llvm.global_dtors");
   if (!directCallers(module, {"__cxa_atexit", "atexit"}).empty())
-    destructors.push_back(
-        cast<Function>(module
-                           .getOrInsertFunction("__omp_spirv_run_exit_handlers",
-                                                Type::getVoidTy(module.getContext()))
-                           .getCallee()));
+    destructors.push_back(declare(module, service::runExitHandlers));
   std::ranges::reverse(destructors);
   addKernel(program, destructorKernel, "the destructors of device globals", destructors);
 }

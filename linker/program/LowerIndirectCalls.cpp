@@ -44,7 +44,7 @@ Function *createDispatcher(Module &module, FunctionType *type, ArrayRef<Target> 
         unmatched);
   }
   builder.SetInsertPoint(unmatched);
-  emitCall(builder, "__omp_spirv_unknown_function", builder.getVoidTy(), pointer);
+  emitCall(builder, service::unknownFunction, pointer);
   builder.CreateUnreachable();
   return dispatcher;
 }
@@ -52,10 +52,8 @@ Function *createDispatcher(Module &module, FunctionType *type, ArrayRef<Target> 
 DenseMap<const Function *, GlobalVariable *> addHostAddresses(Program &program) {
   DenseMap<const Function *, GlobalVariable *> cells;
   Type *word = Type::getInt64Ty(program.module->getContext());
-  for (GlobalVariable *entry : to_vector(program.exported)) {
-    const auto *function = dyn_cast<Function>(entry->getInitializer()->stripPointerCasts());
-    if (function == nullptr || !entry->getName().starts_with("__omp_offloading_"))
-      continue;
+  for (const GlobalVariable *entry : program.indirectEntries) {
+    const auto *function = cast<Function>(entry->getInitializer()->stripPointerCasts());
     auto *cell =
         new GlobalVariable(*program.module, word, false, GlobalValue::ExternalLinkage,
                            ConstantInt::get(word, 0), entry->getName() + hostAddressSuffix);

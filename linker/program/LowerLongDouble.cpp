@@ -16,19 +16,19 @@ public:
   Value *emit() {
     switch (instruction.getOpcode()) {
     case Instruction::FAdd:
-      return compute("add", {operand(0), operand(1)});
+      return compute(service::x87Add, {operand(0), operand(1)});
     case Instruction::FSub:
-      return compute("add", {operand(0), builder.CreateXor(operand(1), signBit())});
+      return compute(service::x87Add, {operand(0), builder.CreateXor(operand(1), signBit())});
     case Instruction::FMul:
-      return compute("multiply", {operand(0), operand(1)});
+      return compute(service::x87Multiply, {operand(0), operand(1)});
     case Instruction::FDiv:
-      return compute("divide", {operand(0), operand(1)});
+      return compute(service::x87Divide, {operand(0), operand(1)});
     case Instruction::FNeg:
       return builder.CreateXor(operand(0), signBit());
     case Instruction::FCmp:
       // A predicate is the set of the outcomes for which it holds.
       return builder.CreateIsNotNull(
-          builder.CreateAnd(call("compare", builder.getInt32Ty(), {operand(0), operand(1)}),
+          builder.CreateAnd(call(service::x87Compare, {operand(0), operand(1)}),
                             cast<FCmpInst>(instruction).getPredicate()));
     case Instruction::Call:
       return emitIntrinsic();
@@ -47,7 +47,8 @@ private:
     case Intrinsic::fabs:
       return builder.CreateAnd(operand(0), ~signBit());
     case Intrinsic::fmuladd:
-      return compute("add", {compute("multiply", {operand(0), operand(1)}), operand(2)});
+      return compute(service::x87Add,
+                     {compute(service::x87Multiply, {operand(0), operand(1)}), operand(2)});
     default:
       return nullptr;
     }
@@ -60,15 +61,16 @@ private:
     if (other->isFloatTy() || other->isDoubleTy()) {
       Value *precision = builder.getInt32(other->getFPMantissaWidth());
       Type *bits = builder.getIntNTy(other->getPrimitiveSizeInBits());
-      return widens ? compute("from_real", {builder.CreateZExt(operand(0), word), precision})
-                    : builder.CreateTrunc(call("to_real", word, {operand(0), precision}), bits);
+      return widens
+                 ? compute(service::x87FromReal, {builder.CreateZExt(operand(0), word), precision})
+                 : builder.CreateTrunc(call(service::x87ToReal, {operand(0), precision}), bits);
     }
     if (!other->isIntegerTy() || other->getIntegerBitWidth() > 64)
       return nullptr;
     if (!widens)
-      return builder.CreateTrunc(call("to_integer", word, {operand(0)}), other);
+      return builder.CreateTrunc(call(service::x87ToInteger, {operand(0)}), other);
     const bool isSigned = isa<SIToFPInst>(conversion);
-    return compute("from_integer",
+    return compute(service::x87FromInteger,
                    {builder.CreateIntCast(operand(0), word, isSigned), builder.getInt32(isSigned)});
   }
 
@@ -81,7 +83,7 @@ private:
   }
 
   /// A long double travels as two arguments: its significand, and its sign and exponent.
-  Value *call(StringRef name, Type *result, ArrayRef<Value *> operands) {
+  Value *call(const KnownFunction &operation, ArrayRef<Value *> operands) {
     SmallVector<Value *> arguments;
     for (Value *value : operands)
       if (value->getType()->isIntegerTy(width))
@@ -90,15 +92,15 @@ private:
              builder.CreateTrunc(builder.CreateLShr(value, 64), builder.getInt32Ty())});
       else
         arguments.push_back(value);
-    return emitCall(builder, "__omp_spirv_x87_" + name, result, arguments);
+    return emitCall(builder, operation, arguments);
   }
 
   /// The sign and exponent of the result come back through a pointer.
-  Value *compute(StringRef name, SmallVector<Value *> operands) {
+  Value *compute(const KnownFunction &operation, SmallVector<Value *> operands) {
     Type *bits = builder.getIntNTy(width);
     AllocaInst *top = createLocal(*instruction.getFunction(), builder.getInt32Ty());
     operands.push_back(top);
-    Value *low = builder.CreateZExt(call(name, builder.getInt64Ty(), operands), bits);
+    Value *low = builder.CreateZExt(call(operation, operands), bits);
     Value *high = builder.CreateZExt(builder.CreateLoad(builder.getInt32Ty(), top), bits);
     return builder.CreateOr(low, builder.CreateShl(high, 64));
   }

@@ -1,4 +1,5 @@
-// The passes over the whole program. Pipeline.cpp gives their order, and each file its reason.
+// The passes over the whole program that every front end shares. Pipeline.cpp gives their order,
+// and each file its reason.
 #pragma once
 
 #include "omp-spirv/Image.h"
@@ -8,13 +9,26 @@
 
 namespace ompspirv {
 
+template <class Subject>
+struct Pass {
+  StringLiteral name;
+  void (*run)(Subject &);
+};
+
+/// The usual limit on a team's threads.
+inline constexpr uint32_t usualTeamThreads = 256;
+
+/// What an adapter knows of a kernel.
 struct KernelSource {
   Kernel description; ///< Without variants.
   Function *entry = nullptr;
   /// A constant thread_limit or num_threads clause; 0 if the clause is not constant.
-  uint32_t threadBound = 0;
-
-  bool isSpmd = false; ///< Clang found no serial code of the user's.
+  uint32_t threadBound = usualTeamThreads;
+  /// The bound may be no clause at all, so a region that asks for more threads gets them.
+  bool isBoundAssumed = true;
+  /// The serial part holds nothing of the user's but one construct that forks.
+  bool onlyForks = false;
+  /// The kernel is one anonymous loop, shared among the threads of all teams.
   bool freeGeometry = false;
 };
 
@@ -22,7 +36,10 @@ struct Program {
   std::unique_ptr<Module> module;
   std::string runtimePath;
   std::vector<KernelSource> kernels;
+  /// The variables that the host can ask for by name.
   SetVector<GlobalVariable *> exported;
+  /// Those of them that hold a function which may be called through its host address.
+  SmallVector<GlobalVariable *> indirectEntries;
 
   Globals globals; ///< Without its `initial` blob.
   std::string initialGlobals;
@@ -35,24 +52,9 @@ inline constexpr StringLiteral addressCellSuffix = ".address";
 /// Stands for a printf whose format the device cannot follow.
 inline constexpr StringLiteral unsupportedPrint = "omp-spirv-unsupported-print";
 
-/// What clang writes as a kernel's bound when it has no clause.
-inline constexpr uint32_t defaultThreadBound = 256;
-
-std::unique_ptr<Module> readInputs(ArrayRef<std::string> paths, LLVMContext &context);
-
 void recordOrigins(Program &program);
-void repairClangOutput(Program &program);
+void collectKernels(Program &program);
 void lowerEmptyAssembly(Program &program);
-void describeKernels(Program &program);
-void lowerSharedLocals(Program &program);
-void lowerConditionalLastprivate(Program &program);
-void lowerLoops(Program &program);
-void findAnonymousRegions(Program &program);
-void findCollapsedLoops(Program &program);
-void lowerReductions(Program &program);
-void findReductionResults(Program &program);
-void lowerTasks(Program &program);
-void lowerParallel(Program &program);
 void simplifyPrints(Program &program);
 void lowerVariadics(Program &program);
 void lowerConstructors(Program &program);
@@ -65,41 +67,11 @@ void simplifyProgram(Program &program);
 void lowerIndirectCalls(Program &program);
 void layOutGlobals(Program &program);
 
-/// What `repairClangOutput` does that the runtime needs too.
-void normaliseFunction(Function &function);
-/// The call with which `lowerLoops` gets a thread's number of iterations. It takes the addresses of
-/// (is last, lower bound, upper bound, stride).
-bool isIterationCount(const Value *value);
-/// Demangles, and describes what clang outlined by where it came from.
+/// Demangles, and describes what a compiler outlined by where it came from.
 std::string readableName(StringRef symbol);
 /// Where an instruction stood in the user's source, if `recordOrigins` thought it worth noting.
 StringRef originOf(const Instruction &instruction);
 /// Whether it computes with a floating-point type that SPIR-V lacks; names the type if so.
 StringRef unsupportedArithmetic(const Instruction &instruction);
-
-/// Clang branches on whether a call that reduces gave 1: to the update of the original variables,
-/// or past it.
-struct ReductionBranch {
-  explicit ReductionBranch(CallInst *call);
-  BasicBlock *update;
-  BasicBlock *end;
-};
-
-/// Clang's call that starts a parallel region.
-struct ParallelCall {
-  static constexpr StringLiteral name = "__kmpc_parallel_60";
-  CallInst *call;
-
-  [[nodiscard]] Value *condition() const { return call->getArgOperand(2); }
-  [[nodiscard]] Value *threads() const { return call->getArgOperand(3); }
-  [[nodiscard]] Function *body() const { return cast<Function>(call->getArgOperand(5)); }
-  [[nodiscard]] SmallVector<Value *> arguments() const {
-    return storedElements(call, call->getArgOperand(7));
-  }
-  [[nodiscard]] Value *emitRequest(IRBuilderBase &builder) const {
-    return emitCall(builder, "__omp_spirv_requested_threads", builder.getInt32Ty(),
-                    {condition(), threads(), call->getArgOperand(9)});
-  }
-};
 
 } // namespace ompspirv

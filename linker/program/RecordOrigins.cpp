@@ -2,7 +2,6 @@
 // only once dead code is gone, so the candidates keep their function and line as a note.
 #include "program/Program.h"
 
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfo.h>
 
 namespace ompspirv {
@@ -25,16 +24,6 @@ bool mayBeRefused(const Instruction &instruction) {
 }
 
 } // namespace
-
-std::string readableName(StringRef symbol) {
-  if (!symbol.consume_front("__omp_offloading_"))
-    return demangle(symbol.take_front(symbol.find("_omp_outlined")));
-  // <device>_<inode>_<function>_l<line>, and more for what was outlined from it.
-  symbol = symbol.take_front(symbol.find("_omp_outlined")).split('_').second.split('_').second;
-  const size_t mark = symbol.rfind("_l");
-  return concat("the target region in ", demangle(symbol.take_front(mark)), " at line ",
-                symbol.substr(mark + 2).take_while(isDigit).str());
-}
 
 StringRef unsupportedArithmetic(const Instruction &instruction) {
   if (isa<LoadInst, StoreInst, PHINode, SelectInst, FreezeInst, BitCastInst, ReturnInst>(

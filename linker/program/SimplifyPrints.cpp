@@ -22,7 +22,9 @@ std::optional<std::string> chooseCallee(const CallInst &call, unsigned formatInd
     needsCount |= next.letter == 'n';
   }
   return needsCount ? std::nullopt
-                    : std::optional(concat("__omp_spirv_uncounted_", calleeName(&call).str()));
+                    : std::optional(
+                          (formatIndex == 0 ? service::uncountedPrintf : service::uncountedFprintf)
+                              .name.str());
 }
 
 void passFloatAsBits(CallInst *call, Use &argument) {
@@ -31,8 +33,8 @@ void passFloatAsBits(CallInst *call, Use &argument) {
     return;
   IRBuilder<> builder(call);
   Value *single = builder.CreateFPExt(widened->getOperand(0), builder.getFloatTy());
-  argument.set(emitCall(builder, "__omp_spirv_widen_bits", builder.getInt64Ty(),
-                        builder.CreateBitCast(single, builder.getInt32Ty())));
+  argument.set(
+      emitCall(builder, service::widenBits, builder.CreateBitCast(single, builder.getInt32Ty())));
 }
 
 void simplify(CallInst *call, unsigned formatIndex) {

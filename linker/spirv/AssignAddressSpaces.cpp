@@ -94,7 +94,7 @@ private:
 
   void replaceSignature(Function &old) {
     Function *function = &old;
-    if (old.getName() != formatOneEntryPoint) {
+    if (old.getName() != unitEntry) {
       const auto types = to_vector(map_range(old.getFunctionType()->params(),
                                              [this](Type *type) { return withoutPointer(type); }));
       function =

@@ -1,7 +1,7 @@
 // Spells out the scope and semantics of every atomic, fence and barrier. The back end would emit
 // atomic loads and stores as plain ones.
+#include "ir/Builtins.h"
 #include "spirv/Legalise.h"
-#include "support/Builtins.h"
 
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 

@@ -172,7 +172,7 @@ bool addsFloatsAtomically(Unit &unit) {
 void expandAtomics(Unit &unit) {
   for (Instruction *instruction : instructionsOf<Instruction>(*unit.module))
     if (instruction->isAtomic() && !isa<FenceInst>(instruction))
-      expand(instruction, unit.hasNativeFloatAtomics);
+      expand(instruction, unit.features.has(Feature::FloatAtomics));
 }
 
 } // namespace ompspirv

@@ -1,8 +1,9 @@
 // Leaves no intrinsic to the back end, which needs extensions for some and has the wrong built-in
 // for others. Also expands the few instructions that SPIR-V lacks.
+#include "ir/Builtins.h"
+#include "ir/Maths.h"
 #include "spirv/IntegerIntrinsics.h"
 #include "spirv/Legalise.h"
-#include "support/Builtins.h"
 
 #include <llvm/Analysis/InstSimplifyFolder.h>
 #include <llvm/Analysis/VectorUtils.h>
@@ -11,24 +12,14 @@ namespace ompspirv {
 namespace {
 
 StringRef builtinFor(Intrinsic::ID id) {
-  switch (id) {
-  case Intrinsic::fmuladd:
-    return "fma";
-  case Intrinsic::minnum:
-  case Intrinsic::minimumnum:
-    return "fmin";
-  case Intrinsic::maxnum:
-  case Intrinsic::maximumnum:
-    return "fmax";
-  case Intrinsic::nearbyint:
-  case Intrinsic::roundeven:
-    return "rint";
-  case Intrinsic::powi:
-    return "pown";
-  default:
-    const StringRef name = Intrinsic::getBaseName(id).split('.').second;
-    return hasSameNamedIntrinsic(name) ? name : "";
-  }
+  // These allow what the table's function does.
+  id = id == Intrinsic::fmuladd      ? Intrinsic::fma
+       : id == Intrinsic::minimumnum ? Intrinsic::minnum
+       : id == Intrinsic::maximumnum ? Intrinsic::maxnum
+                                     : id;
+  const MathsFunction *maths =
+      id != Intrinsic::not_intrinsic ? findMaths(&MathsFunction::intrinsic, id) : nullptr;
+  return maths != nullptr ? StringRef(maths->builtin) : "";
 }
 
 Value *emitBits(IRBuilderBase &builder, Value *real) {

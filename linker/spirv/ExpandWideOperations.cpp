@@ -9,11 +9,16 @@ namespace {
 
 bool isWide(const Type *type) { return type->isIntegerTy() && type->getIntegerBitWidth() > 64; }
 
-Value *emitConversion(Unit &unit, IRBuilderBase &builder, Type *real, StringRef what,
+/// The same conversion for `float` and for `double`.
+using Conversion = std::pair<const KnownFunction &, const KnownFunction &>;
+constexpr Conversion fromWords{service::floatFromWords, service::doubleFromWords};
+constexpr Conversion highWord{service::floatHighWord, service::doubleHighWord};
+constexpr Conversion lowWord{service::floatLowWord, service::doubleLowWord};
+
+Value *emitConversion(Unit &unit, IRBuilderBase &builder, Type *real, Conversion conversion,
                       ArrayRef<Value *> arguments) {
   return emitCall(builder,
-                  unit.extractor.import(
-                      concat("__omp_spirv_", real->isFloatTy() ? "float_" : "double_", what.str())),
+                  unit.extractor.import(real->isFloatTy() ? conversion.first : conversion.second),
                   arguments);
 }
 
@@ -22,7 +27,7 @@ Value *emitToReal(Unit &unit, IRBuilderBase &builder, Value *integer, Type *real
   Value *isNegative = isSigned ? builder.CreateIsNeg(integer) : builder.getFalse();
   Value *size = builder.CreateSelect(isNegative, builder.CreateNeg(integer), integer);
   Value *high = builder.CreateTrunc(builder.CreateLShr(size, 64), builder.getInt64Ty());
-  Value *result = emitConversion(unit, builder, real, "from_words",
+  Value *result = emitConversion(unit, builder, real, fromWords,
                                  {high, builder.CreateTrunc(size, high->getType())});
   return builder.CreateFPCast(builder.CreateSelect(isNegative, builder.CreateFNeg(result), result),
                               real);
@@ -32,10 +37,10 @@ Value *emitToInteger(Unit &unit, IRBuilderBase &builder, Value *real, Type *inte
   if (real->getType()->isHalfTy())
     real = builder.CreateFPExt(real, builder.getFloatTy());
   Value *size = builder.CreateUnaryIntrinsic(Intrinsic::fabs, real);
-  Value *high = builder.CreateZExt(
-      emitConversion(unit, builder, real->getType(), "high_word", size), integer);
+  Value *high =
+      builder.CreateZExt(emitConversion(unit, builder, real->getType(), highWord, size), integer);
   Value *low =
-      builder.CreateZExt(emitConversion(unit, builder, real->getType(), "low_word", size), integer);
+      builder.CreateZExt(emitConversion(unit, builder, real->getType(), lowWord, size), integer);
   Value *whole = builder.CreateOr(builder.CreateShl(high, 64), low);
   return builder.CreateSelect(builder.CreateFCmpOLT(real, ConstantFP::getZero(real->getType())),
                               builder.CreateNeg(whole), whole);

@@ -2,6 +2,7 @@
 // order, and each file its reason.
 #pragma once
 
+#include "ir/Builtins.h"
 #include "kernel/Unit.h"
 
 namespace ompspirv {
@@ -20,9 +21,6 @@ void tidyForDrivers(Unit &unit);
 bool addsFloatsAtomically(Unit &unit);
 /// Whether it asks for the time, and so would read the clock of an Intel GPU.
 bool countsCycles(Unit &unit);
-
-/// An integer that SPIR-V lacks, or a floating-point type that can only be carried about.
-bool isOddType(const Type *type);
 
 std::string emitSpirv(Module &module);
 void validateSpirv(const std::string &bytes);

@@ -1,5 +1,7 @@
 #include "spirv/PointerSpaces.h"
 
+#include "kernel/Unit.h"
+
 namespace ompspirv {
 namespace {
 
@@ -73,7 +75,7 @@ void PointerSpaces::visit(const Instruction &instruction) {
 
 void PointerSpaces::infer(Module &module) {
   spaces.clear();
-  for (const Argument &parameter : module.getFunction(formatOneEntryPoint)->args())
+  for (const Argument &parameter : module.getFunction(unitEntry)->args())
     if (parameter.getType()->isPointerTy())
       spaces[&parameter] = LocalSpace;
   const SmallVector<Instruction *> all = instructionsOf<Instruction>(module);

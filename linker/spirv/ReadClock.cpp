@@ -8,7 +8,6 @@ namespace ompspirv {
 namespace {
 
 constexpr StringLiteral cycleCounter = "llvm.readcyclecounter";
-constexpr StringLiteral firstCycle = "__omp_spirv_first_cycle";
 
 Value *emitReading(IRBuilderBase &builder) {
   return emitCall(builder, intelCycleCounter, builder.getInt64Ty());
@@ -24,22 +23,22 @@ void readClock(Unit &unit) {
   for (CallInst *call : callsTo(*unit.module, cycleCounter)) {
     IRBuilder<> builder(call);
     Value *cycles = builder.getInt64(0);
-    if (unit.hasClock) {
-      Value *first = emitCall(builder, firstCycle, builder.getInt64Ty());
+    if (unit.features.has(Feature::Clock)) {
+      Value *first = emitCall(builder, primitive::firstCycle);
       cycles = builder.CreateSub(emitReading(builder), first);
     }
     replaceInstruction(call, cycles);
   }
   unit.module->getFunction(cycleCounter)->eraseFromParent();
-  if (!unit.hasClock)
+  if (!unit.features.has(Feature::Clock))
     return;
-  passAsParameters(*unit.module, {firstCycle},
+  passAsParameters(*unit.module, {primitive::firstCycle},
                    [&unit](const Function &function) { return &function == unit.entry; });
-  for (CallInst *call : callsTo(*unit.module, firstCycle)) {
+  for (CallInst *call : callsTo(*unit.module, primitive::firstCycle)) {
     IRBuilder<> builder(call);
     replaceInstruction(call, emitReading(builder));
   }
-  unit.module->getFunction(firstCycle)->eraseFromParent();
+  unit.module->getFunction(primitive::firstCycle)->eraseFromParent();
 }
 
 } // namespace ompspirv

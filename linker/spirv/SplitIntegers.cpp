@@ -199,12 +199,6 @@ void widenBooleans(Instruction *old) {
 
 } // namespace
 
-bool isOddType(const Type *type) {
-  if (type->isIntegerTy())
-    return !is_contained({1U, 8U, 16U, 32U, 64U}, type->getIntegerBitWidth());
-  return type->isX86_FP80Ty() || type->isFP128Ty() || type->isBFloatTy();
-}
-
 void splitIntegers(Unit &unit) {
   for (Function &function : *unit.module)
     if (!function.isDeclaration())

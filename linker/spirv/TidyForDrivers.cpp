@@ -88,6 +88,7 @@ void describeKernel(Unit &unit) {
           ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), value)));
     return MDNode::get(context, operands);
   };
+  unit.entry->setName(unit.source.description.entryPoint);
   unit.entry->setCallingConv(CallingConv::SPIR_KERNEL);
   unit.module->getOrInsertNamedMetadata("opencl.ocl.version")->addOperand(numbers({2, 0}));
   if (unit.isGpu()) {

@@ -1,6 +1,6 @@
 #include "spirv/Words.h"
 
-#include "support/Builtins.h"
+#include "ir/Builtins.h"
 
 namespace ompspirv {
 

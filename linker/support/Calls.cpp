@@ -4,14 +4,6 @@
 
 namespace ompspirv {
 
-bool primitive::isPure(StringRef name) {
-  static constexpr std::array names{
-      isCpuShape,  place,       launchField,     threadNumber,      teamSize,     teamNumber,
-      workItem,    groupNumber, groupCount,      threadLocal,       teamVariable, exchangeSlot,
-      localMemory, teamArea,    reductionRecord, dynamicTeamMemory, threadArea,   loopIndex};
-  return is_contained(names, name);
-}
-
 const Value *withoutCasts(const Value *value) {
   while (const auto *cast = dyn_cast_or_null<CastInst>(value))
     value = cast->getOperand(0);
@@ -76,25 +68,6 @@ FunctionSet directCallers(Module &module, ArrayRef<StringRef> callees) {
   return callers;
 }
 
-void setPrimitiveAttributes(Function &function) {
-  const StringRef name = function.getName();
-  const bool isPure = primitive::isPure(name) || name.contains("__spirv_ocl_");
-  if (isPure || name == primitive::regionSize) {
-    function.setAttributes({});
-    function.setMemoryEffects(isPure ? MemoryEffects::none()
-                                     : MemoryEffects::inaccessibleMemOnly());
-    function.setWillReturn();
-    // Merging two calls would turn their constant arguments into a variable.
-    function.addFnAttr(Attribute::NoMerge);
-  }
-  if (isPure)
-    function.setSpeculatable();
-  if (name == primitive::barrier || name == primitive::groupBarrier ||
-      name.contains("ControlBarrier"))
-    function.setConvergent();
-  function.setDoesNotThrow();
-}
-
 CallInst *emitCall(IRBuilderBase &builder, Function *callee, ArrayRef<Value *> arguments) {
   CallInst *call = builder.CreateCall(callee, arguments);
   call->setCallingConv(CallingConv::SPIR_FUNC);
@@ -117,9 +90,21 @@ CallInst *emitCall(IRBuilderBase &builder, const Twine &callee, Type *result,
   return emitCall(builder, function, arguments);
 }
 
+CallInst *emitCall(IRBuilderBase &builder, const KnownFunction &callee,
+                   ArrayRef<Value *> arguments) {
+  Function *function = declare(*builder.GetInsertBlock()->getModule(), callee);
+  const auto fits = [](const Argument &parameter, const Value *argument) {
+    return argument->getType() == parameter.getType() ||
+           (argument->getType()->isPointerTy() && parameter.getType()->isPointerTy());
+  };
+  if (!std::equal(function->arg_begin(), function->arg_end(), arguments.begin(), arguments.end(),
+                  fits))
+    throw Error("internal error: a call of ", callee.name.str(), " does not have the table's type");
+  return emitCoercedCall(builder, function, arguments);
+}
+
 Value *emitField(IRBuilderBase &builder, LaunchField field) {
-  return emitCall(builder, primitive::launchField, builder.getInt64Ty(),
-                  builder.getInt32(static_cast<uint32_t>(field)));
+  return emitCall(builder, primitive::launchField, builder.getInt32(static_cast<uint32_t>(field)));
 }
 
 Value *emitFieldPointer(IRBuilderBase &builder, LaunchField field) {
@@ -256,24 +241,6 @@ void forgetInferredAttributes(Module &module) {
         call->setAttributes({});
     }
   }
-}
-
-SmallVector<Value *> storedElements(CallInst *call, Value *array) {
-  SmallVector<Value *> elements;
-  SmallVector<Value *> addresses{array};
-  copy_if(array->users(), std::back_inserter(addresses), IsaPred<GetElementPtrInst>);
-  for (Value *address : addresses)
-    for (User *user : address->users()) {
-      auto *store = dyn_cast<StoreInst>(user);
-      if (store == nullptr || store->getPointerOperand() != address)
-        continue;
-      int64_t offset = 0;
-      GetPointerBaseWithConstantOffset(address, offset, call->getDataLayout());
-      const size_t index = offset / sizeof(void *);
-      elements.resize(std::max(elements.size(), index + 1));
-      elements[index] = store->getValueOperand();
-    }
-  return elements;
 }
 
 } // namespace ompspirv

@@ -1,8 +1,8 @@
 // Finding, writing and rewriting calls.
 #pragma once
 
+#include "ir/Primitives.h"
 #include "support/Llvm.h"
-#include "support/Names.h"
 
 namespace ompspirv {
 
@@ -46,10 +46,12 @@ CallInst *emitCall(IRBuilderBase &builder, Function *callee, ArrayRef<Value *> a
 /// Declares the callee, with the arguments' types, if the module lacks it.
 CallInst *emitCall(IRBuilderBase &builder, const Twine &callee, Type *result,
                    ArrayRef<Value *> arguments = {});
+/// Pointers are cast to the table's address space. Any other argument must have the table's type.
+CallInst *emitCall(IRBuilderBase &builder, const KnownFunction &callee,
+                   ArrayRef<Value *> arguments = {});
 Value *emitField(IRBuilderBase &builder, LaunchField field);
 /// The same, for a field that holds an address.
 Value *emitFieldPointer(IRBuilderBase &builder, LaunchField field);
-void setPrimitiveAttributes(Function &function);
 
 /// Reinterprets a scalar, widening with zeros or dropping high bits.
 Value *coerce(IRBuilderBase &builder, Value *value, Type *type);
@@ -76,8 +78,5 @@ void emitZeroReturn(IRBuilderBase &builder);
 
 /// For a pass that adds effects or parameters, which would make LLVM's deductions false.
 void forgetInferredAttributes(Module &module);
-
-/// The values that clang stored in an array of pointers before passing it to `call`.
-SmallVector<Value *> storedElements(CallInst *call, Value *array);
 
 } // namespace ompspirv

@@ -1,5 +1,5 @@
 // RUN: %check-pass cpu
-// CHECK: define {{.*}}spir_kernel void @omp_spirv_kernel({{.*}} !reqd_work_group_size
+// CHECK: define {{.*}}spir_kernel void @omp_run_l{{[0-9]+}}({{.*}} !reqd_work_group_size
 // CHECK-NOT: !tbaa
 
 void run(int *a, int n) {

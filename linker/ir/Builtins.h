@@ -1,0 +1,18 @@
+// Calls that LLVM's SPIR-V back end turns into instructions.
+#pragma once
+
+#include "support/Llvm.h"
+
+namespace ompspirv {
+
+/// `name` is an instruction without its `Op`, or `ocl_` and a function of OpenCL.std.
+CallInst *emitBuiltin(IRBuilderBase &builder, const Twine &name, Type *result,
+                      ArrayRef<Value *> arguments);
+
+/// An integer that SPIR-V lacks, or a floating-point type that can only be carried about.
+bool isOddType(const Type *type);
+
+/// The `name` of a function that `emitBuiltin` or the Khronos translator declared; else empty.
+StringRef builtinName(const Function &function);
+
+} // namespace ompspirv

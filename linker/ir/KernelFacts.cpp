@@ -1,0 +1,44 @@
+#include "ir/KernelFacts.h"
+
+namespace ompspirv {
+namespace {
+
+constexpr StringLiteral kernelMark = "omp-spirv-kernel";
+
+void forEachFact(auto &kernel, const auto &visit) {
+  visit("omp-spirv-thread-bound", kernel.threadBound);
+  visit("omp-spirv-bound-is-assumed", kernel.isBoundAssumed);
+  visit("omp-spirv-only-forks", kernel.onlyForks);
+  visit("omp-spirv-free-geometry", kernel.freeGeometry);
+  visit("omp-spirv-bare", kernel.description.bare);
+  visit("omp-spirv-distribution", kernel.description.distribution);
+  visit("omp-spirv-reduction-results", kernel.description.reductionResults);
+}
+
+} // namespace
+
+void writeKernelFacts(const KernelSource &kernel, Function &entry) {
+  entry.addFnAttr(kernelMark);
+  forEachFact(kernel, [&](StringRef name, auto value) {
+    entry.addFnAttr(name, utostr(static_cast<uint64_t>(value)));
+  });
+}
+
+std::vector<KernelSource> readKernelFacts(Module &module) {
+  std::vector<KernelSource> kernels;
+  for (Function &function : module) {
+    if (!function.hasFnAttribute(kernelMark))
+      continue;
+    KernelSource &kernel = kernels.emplace_back(KernelSource{.entry = &function});
+    kernel.description.name = function.getName();
+    kernel.description.location = readableName(function.getName());
+    kernel.description.arguments.resize(function.arg_size());
+    forEachFact(kernel, [&]<class T>(StringRef name, T &value) {
+      value = static_cast<T>(
+          function.getFnAttributeAsParsedInteger(name, static_cast<uint64_t>(value)));
+    });
+  }
+  return kernels;
+}
+
+} // namespace ompspirv

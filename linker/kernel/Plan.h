@@ -1,0 +1,82 @@
+// How a kernel runs in one shape. A strategy is one way to run its teams, or the threads of one of
+// its regions. Each is a file in strategies/, and PlanRegions.cpp takes the first that applies.
+#pragma once
+
+#include "omp-spirv/Image.h"
+#include "support/Calls.h"
+
+namespace ompspirv {
+
+struct Unit;
+
+/// Why a strategy does not apply, in words for the user that can follow "because".
+using Objection = std::optional<std::string>;
+
+/// How the serial part of each team runs.
+struct TeamStrategy {
+  Shape shape;
+  StringLiteral words;
+  /// An empty objection rules the strategy out without troubling the user.
+  Objection (*object)(Unit &);
+  /// Memory has been placed. The forks stay, and every work-item of a group must reach each.
+  void (*carryOut)(Unit &);
+};
+
+/// How the threads of one region run.
+struct RegionStrategy {
+  Shape shape;
+  StringLiteral words;
+  Objection (*object)(const Unit &, CallInst &fork);
+  /// At the builder, which stands before the fork. The caller removes the fork.
+  void (*carryOut)(Unit &, IRBuilderBase &, CallInst &fork);
+  /// One thread runs all the team's iterations, one after another.
+  bool isOneLoop = false;
+};
+
+// Each list has the fastest first, and for each shape ends with one that always applies.
+// clang-format off
+#define OMP_SPIRV_TEAM_STRATEGIES(X) \
+  X(teamInOneWorkItem) \
+  X(repeatedSerialPart) \
+  X(firstWorkItemAlone) \
+  X(firstWorkItemLeads)
+
+#define OMP_SPIRV_REGION_STRATEGIES(X) \
+  X(plainLoop) \
+  X(threadsInTurn) \
+  X(resumedInTurn) \
+  X(sharedLoop) \
+  X(wholeGroup) \
+  X(partOfGroup) \
+  X(wholeGroupIfFull) \
+  X(resumedTogether)
+// clang-format on
+
+namespace strategy {
+#define OMP_SPIRV_DECLARE(name) extern const TeamStrategy name;
+OMP_SPIRV_TEAM_STRATEGIES(OMP_SPIRV_DECLARE)
+#undef OMP_SPIRV_DECLARE
+#define OMP_SPIRV_DECLARE(name) extern const RegionStrategy name;
+OMP_SPIRV_REGION_STRATEGIES(OMP_SPIRV_DECLARE)
+#undef OMP_SPIRV_DECLARE
+} // namespace strategy
+
+template <class Strategy>
+struct Choice {
+  const Strategy *strategy = nullptr;
+  /// Why nothing faster applied.
+  SmallVector<std::string> reasons;
+};
+
+struct Plan {
+  Choice<TeamStrategy> teams;
+  /// In the order of `Unit::forks`.
+  SmallVector<Choice<RegionStrategy>> regions;
+  /// What became of the loops in the CPU shape, for the user.
+  SmallVector<std::string> vectors;
+};
+
+/// The text of --report.
+std::string describePlan(const Unit &unit);
+
+} // namespace ompspirv

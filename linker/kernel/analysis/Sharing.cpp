@@ -1,0 +1,102 @@
+#include "kernel/analysis/Sharing.h"
+
+#include <llvm/Analysis/CaptureTracking.h>
+
+namespace ompspirv {
+namespace {
+
+// PoCL keeps a whole group's private memory on a stack that can be as small as 2 MB.
+constexpr uint64_t groupPrivateBudget = 1 << 20;
+constexpr uint64_t gpuThreadPrivateBudget = 8 << 10;
+constexpr uint64_t cpuPrivateBudget = 256 << 10;
+
+bool isCaptured(const AllocaInst *local) {
+  return PointerMayBeCaptured(local, /*ReturnCaptures=*/true, UINT_MAX);
+}
+
+SmallVector<AllocaInst *> smallestFirst(SmallVector<AllocaInst *> locals) {
+  sort(locals, [](const AllocaInst *a, const AllocaInst *b) { return sizeOf(*a) < sizeOf(*b); });
+  return locals;
+}
+
+} // namespace
+
+SetVector<AllocaInst *> findSharedLocals(const Unit &unit) {
+  SetVector<AllocaInst *> shared;
+  if (!unit.isGpu())
+    return shared;
+  DenseSet<const Value *> passed;
+  const SmallVector<CallInst *> forks = unit.forks();
+  for (const CallInst *fork : forks)
+    for (const Value *argument : fork->args())
+      if (argument->getType()->isPointerTy()) {
+        SmallVector<const Value *> objects;
+        getUnderlyingObjects(argument, objects, nullptr, /*MaxLookup=*/0);
+        passed.insert_range(objects);
+      }
+  for (AllocaInst *local : smallestFirst(localsOf(*unit.entry)))
+    if (passed.contains(local) || (!forks.empty() && isCaptured(local)))
+      shared.insert(local);
+
+  // A thread can hand another the address of its own variable only if the two wait for each other.
+  for (Function *waiting : directCallers(*unit.module, {primitive::barrier, primitive::yield}))
+    if (waiting != unit.entry)
+      shared.insert_range(make_filter_range(localsOf(*waiting), isCaptured));
+  return shared;
+}
+
+SmallVector<AllocaInst *> findLargeLocals(const Unit &unit, const SetVector<AllocaInst *> &shared) {
+  uint64_t left =
+      unit.isGpu() ? std::min(groupPrivateBudget / unit.variant.maxThreads, gpuThreadPrivateBudget)
+                   : cpuPrivateBudget;
+  SmallVector<AllocaInst *> large;
+  for (AllocaInst *local : smallestFirst(instructionsOf<AllocaInst>(*unit.module))) {
+    if (shared.contains(local))
+      continue;
+    if (sizeOf(*local) > left)
+      large.push_back(local);
+    else
+      left -= sizeOf(*local);
+  }
+  return large;
+}
+
+SmallVector<CallInst *> forksWithState(const Unit &unit) {
+  FunctionSet users;
+  for (CallInst *call : callsTo(*unit.module, primitive::teamVariable))
+    if (constantArgument(call, 0) == static_cast<uint32_t>(TeamVariable::RegionState))
+      users.insert(call->getFunction());
+  users = withCallers(users);
+  SmallVector<CallInst *> forks = unit.forks();
+  erase_if(forks, [&](const CallInst *fork) { return !users.contains(fork->getCalledFunction()); });
+  return forks;
+}
+
+SerialAccesses::SerialAccesses(const Unit &unit) {
+  SetVector<AllocaInst *> leaving = findSharedLocals(unit);
+  leaving.insert_range(findLargeLocals(unit, leaving));
+  const auto isPrivate = [&](Value *address) {
+    auto *local = dyn_cast<AllocaInst>(getUnderlyingObject(address));
+    return local != nullptr && !leaving.contains(local);
+  };
+  for (Instruction &instruction : instructions(*unit.entry)) {
+    const auto *call = dyn_cast<CallInst>(&instruction);
+    // No other thread of the team runs during the serial part, so a yield there does nothing.
+    if (!instruction.mayReadOrWriteMemory() || isa<AssumeInst, NoAliasScopeDeclInst>(instruction) ||
+        (call != nullptr && call->hasFnAttr(attribute::region)) ||
+        calleeName(&instruction) == primitive::yield)
+      continue;
+    const auto *block = dyn_cast<MemIntrinsic>(&instruction);
+    Value *address =
+        block != nullptr ? block->getRawDest() : getLoadStorePointerOperand(&instruction);
+    if (address != nullptr && isPrivate(address)) {
+      if (isa<MemTransferInst>(instruction))
+        reads.push_back(&instruction);
+    } else {
+      (instruction.mayWriteToMemory() || instruction.isAtomic() ? writes : reads)
+          .push_back(&instruction);
+    }
+  }
+}
+
+} // namespace ompspirv

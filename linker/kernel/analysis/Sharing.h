@@ -1,0 +1,27 @@
+// Which memory several work-items can see. The answers are the same before and after
+// `placeMemory` acts on them.
+#pragma once
+
+#include "kernel/Unit.h"
+
+namespace ompspirv {
+
+/// The locals that must leave private memory because another work-item may touch them, smallest
+/// first within each function.
+SetVector<AllocaInst *> findSharedLocals(const Unit &unit);
+/// Those that must leave because it is full, once `shared` have gone.
+SmallVector<AllocaInst *> findLargeLocals(const Unit &unit, const SetVector<AllocaInst *> &shared);
+
+/// The forks before which the serial part must clear the runtime's state of the region.
+SmallVector<CallInst *> forksWithState(const Unit &unit);
+
+/// What the serial part does to memory that is not its work-item's own. Forks are left out.
+struct SerialAccesses {
+  explicit SerialAccesses(const Unit &unit);
+
+  SmallVector<Instruction *> reads;
+  /// With atomics, and calls that may write.
+  SmallVector<Instruction *> writes;
+};
+
+} // namespace ompspirv

@@ -1,0 +1,231 @@
+// Neighbouring iterations go to neighbouring GPU threads, or to the lanes of a vector. So of the
+// collapsed loops, the one that walks through memory in small steps should vary fastest, and in the
+// CPU shape it should be a loop of its own again, free of divisions.
+#include "kernel/Unit.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/GetElementPtrTypeIterator.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/LoopSimplify.h>
+
+namespace ompspirv {
+namespace {
+
+/// Levels, from the one that varies slowest to the one that varies fastest.
+using Order = SmallVector<unsigned>;
+
+/// A call to the primitive.
+struct Counter {
+  CallInst *call;
+
+  [[nodiscard]] Value *iteration() const { return call->getArgOperand(0); }
+  [[nodiscard]] unsigned level() const { return constantArgument(call, 1); }
+  [[nodiscard]] Value *trips(unsigned level) const { return call->getArgOperand(2 + level); }
+
+  /// As the program has it. Loops of one iteration are left out.
+  [[nodiscard]] Order writtenOrder() const {
+    Order order;
+    for (unsigned each = 0; each < maxCollapse; ++each)
+      if (const auto *constant = dyn_cast<ConstantInt>(trips(each));
+          constant == nullptr || !constant->isOne())
+        order.push_back(each);
+    return order;
+  }
+
+  Value *emit(IRBuilderBase &builder, const Order &order, Value *rest, unsigned wanted) const {
+    for (const unsigned each : reverse(order)) {
+      if (each == wanted)
+        return each == order.front() ? rest : builder.CreateURem(rest, trips(each));
+      rest = builder.CreateUDiv(rest, trips(each));
+    }
+    return builder.getInt64(0);
+  }
+};
+
+/// Estimates by how much values change when one counter goes up by 1.
+class Strides {
+public:
+  static constexpr uint64_t large = 64;
+
+  explicit Strides(unsigned level) : level(level) {}
+
+  uint64_t of(const Value *value) {
+    const auto *instruction = dyn_cast<Instruction>(value);
+    if (instruction == nullptr)
+      return 0;
+    if (const auto [known, isNew] = strides.try_emplace(value, 0); !isNew)
+      return known->second;
+    const uint64_t stride = std::min(compute(*instruction), large);
+    return strides[value] = stride;
+  }
+
+private:
+  uint64_t compute(const Instruction &value) {
+    if (calleeName(&value) == primitive::loopIndex)
+      return constantArgument(cast<CallInst>(&value), 1) == level ? 1 : 0;
+    if (const auto *step = dyn_cast<GetElementPtrInst>(&value)) {
+      uint64_t stride = of(step->getPointerOperand());
+      for (auto index = gep_type_begin(step); index != gep_type_end(step); ++index)
+        if (index.isSequential())
+          stride +=
+              of(index.getOperand()) * index.getSequentialElementStride(value.getDataLayout());
+      return stride;
+    }
+    // That is how LLVM spells a sign extension of the low bits, with or without a factor.
+    using namespace PatternMatch;
+    const Value *low = nullptr;
+    uint64_t up = 0;
+    uint64_t down = 0;
+    if (match(&value, m_Shr(m_Shl(m_Value(low), m_ConstantInt(up)), m_ConstantInt(down))) &&
+        up >= down)
+      return of(low) << std::min<uint64_t>(up - down, Log2_64(large));
+    uint64_t most = 0;
+    for (const Value *operand : value.operand_values())
+      most = std::max(most, of(operand));
+    if (!isa<MulOperator, ShlOperator, LoadInst, CallInst>(value))
+      return most;
+    const auto *factor =
+        isa<BinaryOperator>(value) ? dyn_cast<ConstantInt>(value.getOperand(1)) : nullptr;
+    if (factor == nullptr)
+      return most * large;
+    const uint64_t size = factor->getValue().abs().getLimitedValue(large);
+    return isa<ShlOperator>(value) ? most << std::min<uint64_t>(size, Log2_64(large)) : most * size;
+  }
+
+  unsigned level;
+  DenseMap<const Value *, uint64_t> strides;
+};
+
+/// How many accesses would each need a cache line of their own. Those of inner loops count more.
+uint64_t scatteredAccesses(const Loop &loop, const LoopInfo &loops, unsigned fastest) {
+  Strides strides(fastest);
+  uint64_t count = 0;
+  for (BasicBlock *block : loop.blocks())
+    for (Instruction &instruction : *block)
+      if (const Value *address = getLoadStorePointerOperand(&instruction);
+          address != nullptr && strides.of(address) == Strides::large)
+        count += uint64_t{1} << 3 * std::min(loops.getLoopDepth(block), 8U);
+  return count;
+}
+
+/// The last iteration stays the last, which is all that lastprivate needs.
+Order chooseOrder(const Loop &loop, const LoopInfo &loops, Order order) {
+  const unsigned best = *min_element(reverse(order), [&](unsigned a, unsigned b) {
+    return scatteredAccesses(loop, loops, a) < scatteredAccesses(loop, loops, b);
+  });
+  if (best == order.front())
+    std::ranges::reverse(order);
+  else
+    std::rotate(find(order, best), find(order, best) + 1, order.end());
+  return order;
+}
+
+/// Repeats the casts that make `value` of a phi, on what the phi gets from `block`.
+Value *emitValueOnEntry(IRBuilderBase &builder, Value *value, const BasicBlock *block) {
+  if (const auto *cast = dyn_cast<CastInst>(value))
+    return builder.CreateCast(
+        cast->getOpcode(), emitValueOnEntry(builder, cast->getOperand(0), block), cast->getType());
+  return cast<PHINode>(value)->getIncomingValueForBlock(block);
+}
+
+bool canRunByRows(const Loop &loop, Counter counter, const Order &order) {
+  constexpr uint64_t shortestRow = 8;
+  const auto *phi = dyn_cast<PHINode>(withoutCasts(counter.iteration()));
+  const auto *length = dyn_cast<ConstantInt>(counter.trips(order.back()));
+  return phi != nullptr && phi->getParent() == loop.getHeader() && loop.isLoopSimplifyForm() &&
+         loop.getExitingBlock() == loop.getLoopLatch() &&
+         isa<BranchInst>(loop.getLoopLatch()->getTerminator()) &&
+         (length == nullptr || length->uge(shortestRow)) &&
+         all_of(order, [&](unsigned level) { return loop.isLoopInvariant(counter.trips(level)); });
+}
+
+/// For a thread that takes consecutive iterations. The loop also ends with each row, and a new one
+/// round it divides once a row.
+void runByRows(Loop &loop, ArrayRef<Counter> counters, const Order &order) {
+  BasicBlock *header = loop.getHeader();
+  BasicBlock *latch = loop.getLoopLatch();
+  BasicBlock *before = loop.getLoopPreheader();
+  BasicBlock *exit = loop.getExitBlock();
+  BasicBlock *row = before->splitBasicBlock(before->getTerminator(), "row");
+  BasicBlock *rowEnd = BasicBlock::Create(header->getContext(), "row.end", header->getParent());
+  IRBuilder<> builder(row->getTerminator());
+  for (PHINode &phi : header->phis()) {
+    PHINode *atRow = builder.CreatePHI(phi.getType(), 2);
+    atRow->addIncoming(phi.getIncomingValueForBlock(row), before);
+    atRow->addIncoming(phi.getIncomingValueForBlock(latch), rowEnd);
+    phi.setIncomingValueForBlock(row, atRow);
+  }
+  const Counter any = counters.front();
+  Value *first = emitValueOnEntry(builder, any.iteration(), row);
+  Value *length = any.trips(order.back());
+  PHINode *column = PHINode::Create(first->getType(), 2, "column", header->begin());
+  column->addIncoming(any.emit(builder, order, first, order.back()), row);
+  for (const Counter counter : counters)
+    replaceInstruction(counter.call, counter.level() == order.back()
+                                         ? column
+                                         : counter.emit(builder, order, first, counter.level()));
+
+  auto *backEdge = cast<BranchInst>(latch->getTerminator());
+  builder.SetInsertPoint(backEdge);
+  Value *next =
+      builder.CreateAdd(column, builder.getInt64(1), "", /*HasNUW=*/true, /*HasNSW=*/true);
+  column->addIncoming(next, latch);
+  Value *hasMore = backEdge->getSuccessor(0) == header
+                       ? backEdge->getCondition()
+                       : builder.CreateNot(backEdge->getCondition());
+  backEdge->setCondition(builder.CreateAnd(hasMore, builder.CreateICmpULT(next, length)));
+  backEdge->setSuccessor(0, header);
+  backEdge->setSuccessor(1, rowEnd);
+  exit->replacePhiUsesWith(latch, rowEnd);
+  builder.SetInsertPoint(rowEnd);
+  builder.CreateCondBr(hasMore, row, exit);
+}
+
+SmallVector<Counter> countersIn(Function &function) {
+  return to_vector(map_range(callsIn(function, primitive::loopIndex),
+                             [](CallInst *call) { return Counter{call}; }));
+}
+
+void divideInEachIteration(Counter counter, const Order &order) {
+  IRBuilder<> builder(counter.call);
+  replaceInstruction(counter.call,
+                     counter.emit(builder, order, counter.iteration(), counter.level()));
+}
+
+void orderRegion(Unit &unit, CallInst *fork, const RegionStrategy &strategy) {
+  Function &region = *fork->getCalledFunction();
+  const SmallVector<Counter> counters = countersIn(region);
+  if (counters.empty())
+    return;
+  DominatorTree tree(region);
+  LoopInfo loops(tree);
+  Loop *loop = loops.getLoopFor(counters.front().call->getParent());
+  Order order = counters.front().writtenOrder();
+  // The optimiser may have copied the loop, and the copies must agree on the order.
+  const auto isAlike = [&](Counter each) {
+    return loop->contains(each.call) && each.iteration() == counters.front().iteration();
+  };
+  if (loop == nullptr || order.empty() || !all_of(counters, isAlike))
+    return;
+  loop = loop->getOutermostLoop();
+  simplifyLoop(loop, &tree, &loops, nullptr, nullptr, nullptr, /*PreserveLCSSA=*/false);
+  if (!unit.mayHaveOneThread(fork))
+    order = chooseOrder(*loop, loops, order);
+  if (strategy.isOneLoop && canRunByRows(*loop, counters.front(), order))
+    return runByRows(*loop, counters, order);
+  for (const Counter counter : counters)
+    divideInEachIteration(counter, order);
+}
+
+} // namespace
+
+void orderCollapsedLoops(Unit &unit) {
+  for (const auto [fork, choice] : zip(unit.forks(), unit.plan.regions))
+    if (fork->hasFnAttr(attribute::anonymous))
+      orderRegion(unit, fork, *choice.strategy);
+  for (Function &function : *unit.module)
+    for (const Counter counter : countersIn(function))
+      divideInEachIteration(counter, counter.writtenOrder());
+}
+
+} // namespace ompspirv

@@ -1,0 +1,123 @@
+// A driver vectorises across work-items, and the CPU shape has only one. So its loops are
+// vectorised here, by LLVM's usual rules: floating-point sums keep their order unless they are an
+// OpenMP reduction's. The user's own vector types are split first, as most are not valid SPIR-V.
+#include "kernel/Unit.h"
+#include "kernel/optimise/VectorRemarks.h"
+#include "support/CodeGenerator.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+namespace ompspirv {
+namespace {
+
+bool hasVectors(const Instruction &instruction) {
+  return instruction.getType()->isVectorTy() ||
+         any_of(instruction.operand_values(),
+                [](const Value *operand) { return operand->getType()->isVectorTy(); });
+}
+
+bool isExpressible(Type *type) {
+  if (const auto *members = dyn_cast<StructType>(type))
+    return none_of(members->elements(), std::mem_fn(&Type::isVectorTy));
+  const auto *vector = dyn_cast<FixedVectorType>(type);
+  if (vector == nullptr)
+    return true;
+  const unsigned bits = type->getScalarSizeInBits();
+  return is_contained({2U, 4U, 8U, 16U}, vector->getNumElements()) &&
+         is_contained({1U, 8U, 16U, 32U, 64U}, bits);
+}
+
+bool isExpressible(const Instruction &instruction) {
+  if (const auto *call = dyn_cast<IntrinsicInst>(&instruction);
+      call != nullptr && hasVectors(*call) && !isTriviallyVectorizable(call->getIntrinsicID()) &&
+      !calleeName(call).starts_with("llvm.vector.reduce."))
+    return false;
+  return isExpressible(instruction.getType()) &&
+         all_of(instruction.operand_values(),
+                [](const Value *operand) { return isExpressible(operand->getType()); });
+}
+
+/// A `simdlen` is a preference for the host's registers, and often no width that SPIR-V has.
+void dropRequestedWidths(Module &module) {
+  for (BranchInst *branch : instructionsOf<BranchInst>(module)) {
+    MDNode *loop = branch->getMetadata(LLVMContext::MD_loop);
+    if (loop == nullptr)
+      continue;
+    for (unsigned index = 1; index < loop->getNumOperands(); ++index) {
+      const auto *hint = dyn_cast<MDNode>(loop->getOperand(index));
+      const auto *name = hint != nullptr && hint->getNumOperands() == 2
+                             ? dyn_cast<MDString>(hint->getOperand(0))
+                             : nullptr;
+      if (name != nullptr && name->getString() == "llvm.loop.vectorize.width" &&
+          !is_contained({1U, 2U, 4U, 8U, 16U},
+                        mdconst::extract<ConstantInt>(hint->getOperand(1))->getZExtValue()))
+        loop->replaceOperandWith(
+            index, MDNode::get(module.getContext(),
+                               MDString::get(module.getContext(), "omp_spirv.any_width")));
+    }
+  }
+}
+
+void splitUserVectors(Unit &unit) {
+  for (Function &function : *unit.module)
+    if (!function.isDeclaration() &&
+        (function.getReturnType()->isVectorTy() ||
+         any_of(function.getFunctionType()->params(), std::mem_fn(&Type::isVectorTy))))
+      forceInlining(function);
+  if (any_of(instructionsOf<Instruction>(*unit.module),
+             [](const Instruction *each) { return hasVectors(*each); }))
+    unit.run("always-inline,globaldce,function(expand-reductions,scalarizer<load-store>,dce)");
+}
+
+/// With a width of 1, the vectoriser only interleaves iterations.
+void interleave(Unit &unit) {
+  bool isWanted = false;
+  for (Function &function : *unit.module) {
+    if (function.isDeclaration())
+      continue;
+    const DominatorTree tree(function);
+    for (const LoopInfo loops(tree); Loop *loop : loops.getLoopsInPreorder()) {
+      if (loop->getLoopID() != nullptr)
+        loop->setLoopID(
+            makePostTransformationMetadata(function.getContext(), loop->getLoopID(),
+                                           {"llvm.loop.vectorize.", "llvm.loop.interleave."}, {}));
+      if (const auto count = getOptionalIntLoopAttribute(loop, attribute::overlapped)) {
+        addStringMetadataToLoop(loop, "llvm.loop.vectorize.enable", 1);
+        addStringMetadataToLoop(loop, "llvm.loop.vectorize.width", 1);
+        addStringMetadataToLoop(loop, "llvm.loop.interleave.count", *count);
+        isWanted = true;
+      }
+    }
+  }
+  if (isWanted)
+    unit.run("function(loop-vectorize<vectorize-forced-only;interleave-forced-only>,early-cse,"
+             "instcombine<no-verify-fixpoint>,simplifycfg)");
+}
+
+} // namespace
+
+void vectorise(Unit &unit) {
+  splitUserVectors(unit);
+  if (unit.isGpu())
+    return interleave(unit);
+  dropRequestedWidths(*unit.module);
+  // SPIR-V cannot find a vector's first true lane, and one such loop would leave all of them
+  // scalar.
+  setLlvmOption("enable-early-exit-vectorization", "false");
+  std::unique_ptr<Module> scalar = CloneModule(*unit.module);
+  unit.plan.vectors = explainVectoriser(unit.module->getContext(), [&unit] {
+    unit.run("function(loop(loop-rotate),loop-vectorize,early-cse,instcombine<no-verify-fixpoint>,"
+             "simplifycfg,loop-mssa(licm),scalarize-masked-mem-intrin,expand-reductions)");
+  });
+
+  if (all_of(instructionsOf<Instruction>(*unit.module),
+             [](const Instruction *each) { return isExpressible(*each); }))
+    return;
+  unit.plan.vectors = {"no loop is vectorised, because SPIR-V has no form for the vectors"};
+  unit.adopt(std::move(scalar));
+}
+
+} // namespace ompspirv

@@ -1,0 +1,54 @@
+// Scratch memory is sized by the number of groups, so a kernel that uses any runs in a bounded
+// number of them, and each takes one team after another.
+#include "kernel/Unit.h"
+
+namespace ompspirv {
+namespace {
+
+/// Gives the team's number.
+Value *repeatBody(Unit &unit, IRBuilderBase &builder, Value *group) {
+  Function &kernel = *unit.entry;
+  BasicBlock *entry = &kernel.getEntryBlock();
+  BasicBlock *body = entry->getSingleSuccessor();
+  BasicBlock *finished = BasicBlock::Create(kernel.getContext(), "team.end", &kernel);
+  BasicBlock *again = BasicBlock::Create(kernel.getContext(), "team.next", &kernel);
+  BasicBlock *end = BasicBlock::Create(kernel.getContext(), "end", &kernel);
+  for (ReturnInst *exit : instructionsOf<ReturnInst>(kernel))
+    ReplaceInstWithInst(exit, BranchInst::Create(finished));
+
+  builder.SetInsertPoint(body->begin());
+  PHINode *team = builder.CreatePHI(group->getType(), 2, "team");
+  builder.SetInsertPoint(finished);
+  Value *groups = emitCall(builder, primitive::groupCount);
+  Value *teams = builder.CreateTrunc(emitField(builder, LaunchField::Teams), team->getType());
+  builder.CreateCondBr(builder.CreateICmpUGT(builder.CreateSub(teams, team), groups), again, end);
+  builder.SetInsertPoint(again);
+  // The next team reuses this one's memory.
+  if (unit.isGpu() && unit.variant.maxThreads > 1)
+    emitCall(builder, primitive::groupBarrier);
+  team->addIncoming(group, entry);
+  team->addIncoming(builder.CreateNUWAdd(team, groups), again);
+  builder.CreateBr(body);
+  builder.SetInsertPoint(end);
+  builder.CreateRetVoid();
+  return team;
+}
+
+} // namespace
+
+void loopOverTeams(Unit &unit) {
+  // In the CPU shape a loop is also cheaper than the driver's dispatch of a group.
+  unit.variant.loopsOverTeams = !unit.isGpu() || unit.reads(LaunchField::ReductionRecords) ||
+                                unit.reads(LaunchField::Stacks) ||
+                                unit.reads(LaunchField::TeamAreas) ||
+                                unit.reads(LaunchField::ThreadAreas);
+  isolateEntry(*unit.entry);
+  IRBuilder<> builder(unit.entry->getEntryBlock().getTerminator());
+  Value *team = emitCall(builder, primitive::groupNumber);
+  if (unit.variant.loopsOverTeams)
+    team = repeatBody(unit, builder, team);
+  for (CallInst *call : callsTo(*unit.module, primitive::teamNumber))
+    replaceInstruction(call, team);
+}
+
+} // namespace ompspirv

@@ -1,0 +1,19 @@
+// From SPIR-V to what an NVIDIA card runs.
+#pragma once
+
+#include "support/Llvm.h"
+
+namespace ompspirv {
+
+/// The architecture is `sm_` and a number. The entry point has no local-memory parameter: that
+/// memory is the launch's dynamic shared memory.
+std::string translateToPtx(StringRef spirv, StringRef architecture);
+
+/// Replaces the calls that the Khronos translator wrote by NVVM intrinsics and libdevice calls.
+void lowerBuiltinsToNvvm(Module &module);
+/// Works on the libdevice calls.
+void pairSinAndCos(Module &module);
+/// Must come after the optimiser, which reshapes loops.
+void guardSkippedExits(Module &module);
+
+} // namespace ompspirv

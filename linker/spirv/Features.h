@@ -1,0 +1,26 @@
+// What only some GPUs have. A kernel that gains from such a feature gets variants with and without.
+#pragma once
+
+#include "support/Llvm.h"
+
+namespace ompspirv {
+
+/// A later one matters more, so that counting down goes from the best set to the worst.
+enum class Feature : uint8_t {
+  FloatAtomics, ///< SPV_EXT_shader_atomic_float_add.
+  Clock,        ///< The cycle counter of Intel's GPUs.
+};
+
+struct Features {
+  constexpr Features(std::initializer_list<Feature> list = {}) {
+    for (const Feature feature : list)
+      add(feature);
+  }
+
+  constexpr void add(Feature feature) { bits |= 1U << static_cast<unsigned>(feature); }
+  [[nodiscard]] bool has(Feature feature) const { return (bits & Features{feature}.bits) != 0; }
+
+  unsigned bits = 0;
+};
+
+} // namespace ompspirv
