@@ -1,5 +1,7 @@
 // RUN: %check-pass gpu
 // CHECK-NOT: call {{.*}}@__omp_spirv_thread_local
+// CHECK: call void @llvm.memset.p0.i64(ptr align 8 %{{[0-9]+}}, i8 0,
+// CHECK-NOT: call {{.*}}@__omp_spirv_thread_local
 #include <omp.h>
 
 void run(int *a, int n) {

@@ -1,5 +1,7 @@
 // RUN: %check-pass gpu
 // CHECK-NOT: udiv i128
+// CHECK: call i128 @llvm.ctlz.i128(
+// CHECK-NOT: udiv i128
 
 void run(unsigned __int128 *wide) {
 #pragma omp target

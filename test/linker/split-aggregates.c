@@ -1,6 +1,9 @@
 // RUN: %check-pass gpu
 // CHECK-NOT: extractvalue { i32, i1 } %{{.*}}, 1
 // CHECK-NOT: insertvalue
+// CHECK: xor i1
+// CHECK-NOT: extractvalue { i32, i1 } %{{.*}}, 1
+// CHECK-NOT: insertvalue
 
 void run(int *a, int n) {
 #pragma omp target
