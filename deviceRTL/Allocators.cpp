@@ -28,7 +28,7 @@ struct Allocator {
   uint64_t fallbackAllocator = 0;
 };
 
-/// Just before the memory handed out, since omp_free need not be told the allocator.
+/// Stored just before each allocation, because omp_free need not be told the allocator.
 struct Receipt {
   void *block;
   Allocator *pool;
@@ -147,7 +147,7 @@ void *omp_realloc(void *old, uint64_t bytes, uint64_t handle, uint64_t) {
 
 void *__kmpc_aligned_alloc(int32_t, uint64_t alignment, uint64_t bytes, uint64_t handle) {
   void *memory = omp_aligned_alloc(alignment, bytes, handle);
-  // Clang's code does not check.
+  // The code that clang writes for `allocate` would use a null pointer without checking.
   if (memory == nullptr && bytes != 0)
     fail("no room for an allocated variable of %lu bytes; raise LIBOMPTARGET_HEAP_SIZE", bytes);
   return memory;

@@ -15,7 +15,7 @@ struct Complex {
 template <class T>
 constexpr T halfPi = static_cast<T>(1.57079632679489661923);
 
-/// Rotating by a right angle turns each hyperbolic function into its circular twin.
+/// The circular functions come from the hyperbolic ones by way of this: sin z = -i sinh iz.
 template <class T>
 Complex<T> timesI(Complex<T> z) {
   return {-z.im, z.re};

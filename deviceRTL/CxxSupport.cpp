@@ -24,7 +24,7 @@ extern "C" {
 
 char __dso_handle;
 
-/// libstdc++ counts references without atomics if glibc sets this.
+/// Always 0, or libstdc++ would count references without atomics.
 extern const char __libc_single_threaded = 0;
 
 int32_t __cxa_guard_acquire(Guard *guard) {
@@ -86,7 +86,8 @@ namespace std {
   fail("std::invalid_argument: %s", what);
 }
 
-// Variadic in the library, whence the label.
+// libstdc++ declares this as variadic. Here it takes the slots that the linker makes of such
+// arguments, so its mangled name must be spelled out.
 [[noreturn]] void
 throwOutOfRange(const char *format,
                 const uint64_t *arguments) __asm__("_ZSt24__throw_out_of_range_fmtPKcz");

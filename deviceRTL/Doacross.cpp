@@ -1,4 +1,5 @@
-// Loops with dependences between iterations: one bit an iteration, on the heap.
+// Loops with `ordered(n)`, in which an iteration waits for earlier ones. Each iteration has a bit
+// on the heap, which it sets when the others may go on.
 #include "Atomic.h"
 #include "Heap.h"
 #include "State.h"

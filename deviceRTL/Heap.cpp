@@ -9,18 +9,18 @@ namespace {
 
 constexpr uint64_t unit = 16;
 constexpr uint32_t classCount = 64;
-/// Threads are spread over this many sets of lists, to fight less over them.
+/// A lane is a set of free lists. Threads use different lanes, so that fewer compete for a list.
 constexpr uint32_t laneCount = 7;
 
 struct Header {
   uint64_t usedUnits;
-  /// A change count above the first free block's offset in units; the count exposes a list that
-  /// was changed and changed back.
+  /// The low half of each is the first free block's offset in units. The high half counts changes,
+  /// so that a compare-and-swap fails if the list was changed and changed back.
   uint64_t lists[laneCount][classCount];
 };
 static_assert(sizeof(Header) <= heapHeaderBytes && maxHeapBytes / unit <= uint64_t{1} << 32);
 
-/// Just before the memory handed out. A free block keeps only its successor, at its start.
+/// Stored just before each allocation. A free block instead starts with the offset of the next.
 struct alignas(unit) Tag {
   uint32_t block;
   uint32_t sizeClass;
@@ -30,7 +30,7 @@ Header &header() { return *fieldPointer<Header>(LaunchField::Heap); }
 char *address(uint32_t block) { return fieldPointer<char>(LaunchField::Heap) + block * unit; }
 uint32_t *successor(uint32_t block) { return reinterpret_cast<uint32_t *>(address(block)); }
 
-/// 2, 3, 4, 6, 8, 12 and so on.
+/// The sizes go 2, 3, 4, 6, 8, 12 and so on.
 uint64_t unitsOf(uint32_t sizeClass) { return uint64_t{2 + sizeClass % 2} << sizeClass / 2; }
 
 uint32_t ownLane() {
@@ -63,7 +63,8 @@ uint32_t takeUnused(uint64_t units) {
 
 /// May raise `sizeClass`, when only a larger block is left.
 uint32_t takeBlock(uint32_t &sizeClass) {
-  // Large blocks are too dear to leave lying in another lane.
+  // For a large block, search every lane before taking fresh memory, or the heap would soon be used
+  // up.
   const uint32_t lanesFirst = unitsOf(sizeClass) * unit > 4096 ? laneCount : 1;
   for (uint32_t lane = 0; lane < lanesFirst; ++lane)
     if (const uint32_t block = takeFree((ownLane() + lane) % laneCount, sizeClass))

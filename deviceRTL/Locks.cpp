@@ -5,7 +5,7 @@ using namespace ompspirv;
 
 namespace {
 
-/// A nested lock holds its owner above a count of this many bits.
+/// A nested lock's low bits count how often it is set, and the rest name its owner.
 constexpr unsigned depthBits = 16;
 constexpr uint64_t depthMask = (uint64_t{1} << depthBits) - 1;
 
@@ -75,7 +75,7 @@ void omp_unset_nest_lock(uint64_t *lock) {
 }
 int32_t omp_test_nest_lock(uint64_t *lock) { return finishTest(tryNestedLock(lock)); }
 
-// The names of these are builtins, so they can only be given as labels.
+// Clang has built-ins of these names, so a definition must get its name from an `asm` label.
 void wideLoad(uint64_t, const void *, void *, int32_t) __asm__("__atomic_load");
 void wideStore(uint64_t, void *, const void *, int32_t) __asm__("__atomic_store");
 void wideExchange(uint64_t, void *, const void *, void *, int32_t) __asm__("__atomic_exchange");
@@ -83,7 +83,8 @@ bool wideReplace(uint64_t, void *, void *, const void *, int32_t,
                  int32_t) __asm__("__atomic_compare_exchange");
 
 INLINE void wideLoad(uint64_t size, const void *object, void *result, int32_t) {
-  // Without a scope, so that a loop round it counts as waiting.
+  // The linker takes a fence without a scope as a sign that a loop may be waiting for another
+  // thread, and makes that loop yield.
   __atomic_thread_fence(__ATOMIC_ACQUIRE);
   const WideLock held(object);
   __builtin_memcpy(result, object, size);

@@ -41,7 +41,7 @@ Number normalise(bool isNegative, int32_t exponent, Wide significand) {
   return {Kind::Finite, isNegative, exponent - spare, significand << spare};
 }
 
-/// The lowest bit stands for all that were dropped, which is enough for rounding.
+/// Sets the lowest bit if any bit that was shifted out was set. Rounding needs to know no more.
 Wide shiftRight(Wide value, int32_t count) {
   const Wide kept = count < 128 ? value >> count : 0;
   return kept | (count < 128 ? kept << count != value : value != 0);
@@ -56,7 +56,7 @@ Number unpack(uint64_t significand, uint32_t top, Format format = extended) {
   return normalise(isNegative, max(exponent, 1) - format.bias(), Wide{significand} << 64);
 }
 
-/// The reverse, rounding to the nearest number and from a tie to the even one.
+/// The reverse of `unpack`. It rounds to the nearest number, and from a tie to the even one.
 uint64_t pack(const Number &number, uint32_t *top, Format format = extended) {
   const uint32_t sign = static_cast<uint32_t>(number.isNegative) << format.exponentBits;
   int32_t exponent = number.exponent + format.bias();
@@ -116,7 +116,7 @@ Number divide(const Number &a, const Number &b) {
                                                   : b.kind;
   if (const Kind kind = kindOfProduct(a.kind, inverse); kind != Kind::Finite)
     return {kind, isNegative};
-  // The first bit may be zero, and rounding needs one more.
+  // Two bits more than the result has: the quotient's first may be zero, and rounding needs one.
   constexpr int32_t quotientBits = extended.precision + 2;
   Wide rest = a.high();
   Wide quotient = 0;

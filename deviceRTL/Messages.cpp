@@ -26,7 +26,8 @@ struct RecordWriter {
 
   void addText(const char *text, uint64_t limit) {
     limit = min(limit, textLimit);
-    // Whole words, because the buffer may be across a bus.
+    // Write eight letters at a time: the buffer may be in the host's memory, where each store is
+    // slow.
     for (uint64_t at = 0, word = 0;; ++at) {
       const auto letter = static_cast<unsigned char>(at < limit ? text[at] : 0);
       word |= uint64_t{letter} << at % 8 * 8;

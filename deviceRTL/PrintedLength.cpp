@@ -55,7 +55,8 @@ public:
     int32_t digits;   ///< Without the zeros at the end.
   };
 
-  /// Of `mantissa` times two to the `power`. Half is five tenths.
+  /// The number is mantissa * 2^power. For a negative power, each halving is done by multiplying by
+  /// 5 and moving the decimal point.
   Decimal(uint64_t mantissa, int32_t power) {
     append(mantissa);
     for (int32_t left = __builtin_abs(power); left > 0; --left)
@@ -119,7 +120,7 @@ int32_t hexadecimalLength(uint64_t mantissa, int32_t exponent, const Style &styl
          digitCount(mantissa == 0 ? 0 : __builtin_abs(exponent), 10);
 }
 
-/// Without the sign. The letter is in lower case.
+/// The length of a floating-point number without its sign. `letter` must be in lower case.
 int32_t realLength(uint64_t bits, char letter, const Style &style) {
   const auto biased = static_cast<int32_t>(bits >> fractionBits & 0x7ff);
   if (biased == 0x7ff)
@@ -129,7 +130,7 @@ int32_t realLength(uint64_t bits, char letter, const Style &style) {
   if (letter == 'a')
     return hexadecimalLength(mantissa, exponent, style);
 
-  // Zero is as long as one.
+  // Zero prints as many characters as one does, so one stands in for it.
   const Decimal decimal(max<uint64_t>(mantissa, 1), mantissa == 0 ? 0 : exponent - fractionBits);
   int32_t fraction = style.precision < 0 ? 6 : style.precision;
   const int32_t kept = letter == 'g'   ? max(fraction, 1)

@@ -56,7 +56,7 @@ INLINE void __omp_spirv_begin_task(TaskState *saved, int32_t flags) {
 
 INLINE void __omp_spirv_continue_task() { thisThread().taskContinues = true; }
 
-/// For a task whose first part the caller has run.
+/// Ends a task that the caller has started. An untied one may have further parts, which run first.
 INLINE void __omp_spirv_end_task(const TaskState *saved, int32_t flags, Task *task, TaskEntry entry,
                                  bool isUntied) {
   runParts(task, entry, isUntied && thisThread().taskContinues);
@@ -100,7 +100,8 @@ INLINE void __omp_spirv_run_taskloop(int32_t flags, Task *pattern, TaskEntry ent
       duplicate(task, pattern, task->isLast);
     __omp_spirv_run_task(flags, task, entry, false);
     done += size;
-    // The bounds of an empty loop can look huge; its body then does nothing, however often.
+    // An empty loop's upper bound may be far below its lower one, which looks like a huge count.
+    // Every piece would do nothing, so one is enough.
     if (static_cast<int64_t>(trips) < 0)
       break;
   }

@@ -27,7 +27,8 @@ void printAsComments(StringRef text) {
     outs() << "; " << line << '\n';
 }
 
-/// A kernel takes the runtime's services, and the places of its globals, from its program.
+/// A kernel's passes import services from its program, and look up its globals there. This builds
+/// such a program from the runtime and the kernel's globals.
 void makeProgramRound(const Module &kernel, Program &program) {
   ValueToValueMapTy map;
   program.module = CloneModule(kernel, map, IsaPred<GlobalVariable>);

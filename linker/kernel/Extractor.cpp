@@ -56,7 +56,8 @@ Value *Extractor::materialize(Value *value) {
   const auto *variable = dyn_cast<GlobalVariable>(value);
   if (variable == nullptr)
     return nullptr;
-  // The storage is in the image's buffer. A constant brings its value along, to be folded.
+  // A global is only declared here, since it lives in the buffer of globals. A constant also gets
+  // its value, so that loads from it can be folded.
   return kernel->getOrInsertGlobal(variable->getName(), variable->getValueType(), [&] {
     auto *copy =
         new GlobalVariable(*kernel, variable->getValueType(), variable->isConstant(),
@@ -95,7 +96,8 @@ void Extractor::fill(const Function &original, Place place, Function &copy) {
   copy.setLinkage(GlobalValue::InternalLinkage);
   copy.removeFnAttr(attribute::dependsOnPlace);
 
-  // A fork must go now where the place rules it out: following it could lead round in a circle.
+  // Fold the place and shape before following any call. In a region that removes the forks, which
+  // could otherwise lead from region to region without end.
   for (const auto &[name, value] :
        {std::pair{primitive::place, static_cast<uint32_t>(place)},
         std::pair{primitive::isCpuShape, shape == Shape::Cpu ? 1U : 0U}})

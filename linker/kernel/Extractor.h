@@ -37,7 +37,8 @@ private:
   Shape shape;
   std::map<std::pair<const Function *, Place>, Function *> copies;
   SmallVector<Pending> pending;
-  /// A call goes to one of these until it is known to survive folding.
+  /// Placeholders for callees. A callee is copied only if its call is still there once the place
+  /// and shape have been folded.
   DenseMap<const Function *, Function *> standIns;
   DenseMap<const Value *, const Function *> originals;
   SmallVector<const GlobalVariable *> constants;

@@ -7,7 +7,7 @@ namespace {
 
 std::string plainName(StringRef wanted) {
   constexpr size_t longest = 80;
-  // The prefix keeps it apart from the drivers' keywords and built-ins.
+  // Without the prefix, a name could clash with a driver's keyword or built-in.
   std::string name = "omp_";
   for (const char letter : wanted.take_back(longest))
     if (isAlnum(letter) || name.back() != '_')

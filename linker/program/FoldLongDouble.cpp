@@ -62,7 +62,8 @@ Value *fold(Instruction &instruction) {
                          APFloat(APFloat::x87DoubleExtended(), APInt(bits, words)));
 }
 
-/// Such as std::log, or an engine's max().
+/// Whether the callee is a small wrapper that may give a constant once it is inlined, as std::log
+/// and a random engine's max() do.
 bool mayHideConstant(const Function *callee) {
   return callee != nullptr && callee->size() == 1 &&
          (callee->arg_empty() || callee->getReturnType()->isX86_FP80Ty());

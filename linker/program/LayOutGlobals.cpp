@@ -72,7 +72,8 @@ private:
                   " is not supported on the device");
     } else if (variable != nullptr && !variable->getName().starts_with("_ZT") &&
                !variable->hasExternalWeakLinkage()) {
-      // Type information refers to the C++ library's, but only dynamic_cast would follow that.
+      // Type information (_ZT...) points into the C++ library, which the device lacks. Such a
+      // pointer may stay null, since only dynamic_cast would follow it.
       throw Error("undefined device symbol ", readableName(variable->getName()),
                   ", used by the initialiser of ", readableName(owner.getName()));
     }
@@ -83,8 +84,9 @@ private:
   const DataLayout &layout;
 };
 
-/// The host's loader makes one variable of those that several libraries define. To let the plugin
-/// do the same, kernels read such a variable's address from a cell. A constant is the same in all.
+/// When several libraries define a variable, the host's loader makes them all use one copy. For the
+/// plugin to do the same, kernels read the variable's address from another global, its cell, which
+/// the plugin can change. A constant needs none: every copy has the same value.
 bool isMovable(const Program &program, GlobalVariable &variable) {
   return program.exported.contains(&variable) && !variable.isConstant();
 }
@@ -113,7 +115,8 @@ void layOutGlobals(Program &program) {
   for (GlobalVariable *variable : variables) {
     if (!variable->hasName())
       variable->setName("constant");
-    // Whole words, since a narrow atomic works on the word round it.
+    // An atomic on one or two bytes rewrites the 4-byte word that holds them, so no two variables
+    // share a word.
     const Align alignment = std::max(layout.getPreferredAlign(variable), Align(4));
     const uint64_t offset = alignTo(globals.size, alignment);
     const uint64_t size = layout.getTypeAllocSize(variable->getValueType());

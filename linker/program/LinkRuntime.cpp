@@ -15,7 +15,8 @@ bool isNeededLater(StringRef name) {
   return known != nullptr && known->isLate;
 }
 
-/// C lets a declaration differ from the definition, and the runtime spells handles as integers.
+/// Casts the arguments and result of each call whose type is not the callee's. C allows that, and
+/// the runtime takes integers where omp.h has handles.
 void reconcileCalls(Function &callee) {
   for (CallInst *call : callsTo(callee)) {
     if (call->getFunctionType() == callee.getFunctionType())

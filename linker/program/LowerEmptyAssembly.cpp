@@ -8,7 +8,7 @@
 namespace ompspirv {
 namespace {
 
-/// Libraries leave comments as landmarks for those who read the compiler's output.
+/// Comments do not count: libraries leave them as landmarks in the compiler's output.
 bool hasInstructions(const InlineAsm &assembly) {
   return any_of(split(assembly.getAsmString(), '\n'), [](StringRef line) {
     return !line.trim().empty() && !line.ltrim().starts_with("#");

@@ -7,8 +7,9 @@
 namespace ompspirv {
 namespace {
 
-/// It comes from the name, so that separately linked libraries agree. The top bit keeps it apart
-/// from host addresses, and the low ones are clear because bit 0 marks a virtual member pointer.
+/// A function's id is a hash of its name, so that separately linked libraries agree on it. The top
+/// bit is set, which no host address has. The low bits are clear, because in a pointer to a member
+/// function bit 0 means `virtual`.
 uint64_t idOf(const Function &function) {
   return (xxh3_64bits(function.getName()) | uint64_t{1} << 63) & ~uint64_t{15};
 }

@@ -26,7 +26,8 @@ public:
     case Instruction::FNeg:
       return builder.CreateXor(operand(0), signBit());
     case Instruction::FCmp:
-      // A predicate is the set of the outcomes for which it holds.
+      // The runtime gives one bit, for equal, greater, less or unordered. An LLVM predicate's
+      // number has the bits of the outcomes that make it true.
       return builder.CreateIsNotNull(
           builder.CreateAnd(call(service::x87Compare, {operand(0), operand(1)}),
                             cast<FCmpInst>(instruction).getPredicate()));
@@ -113,7 +114,7 @@ private:
 
 void lowerLongDouble(Program &program) {
   for (Function &function : *program.module) {
-    // SPIR-V cannot pass one either.
+    // SPIR-V has no type in which to pass or return a long double, so such calls must go.
     if (!function.isDeclaration() &&
         any_of(function.getFunctionType()->subtypes(), std::mem_fn(&Type::isX86_FP80Ty)))
       forceInlining(function);

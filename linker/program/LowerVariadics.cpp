@@ -23,7 +23,7 @@ void packArguments(CallInst *call) {
   Value *slots = createLocal(*call->getFunction(), bytes, slotAlignment);
   uint64_t offset = 0;
   for (Value *argument : extra) {
-    // It would not fit the one slot that printf gives each conversion.
+    // A long double needs two slots, and printf reads one for each conversion.
     if (argument->getType()->isX86_FP80Ty())
       throw Error("long double cannot be a variadic argument on the device, in ",
                   readableName(call->getFunction()->getName()));

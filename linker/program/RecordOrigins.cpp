@@ -1,5 +1,6 @@
-// Drivers reject debug information, so it goes first. Whether something is unsupported is known
-// only once dead code is gone, so the candidates keep their function and line as a note.
+// Removes debug information, which drivers reject. An error about unsupported code still needs a
+// source line, but comes much later, once dead code is gone. So each instruction that might be
+// refused keeps its function and line as a note.
 #include "program/Program.h"
 
 #include <llvm/IR/DebugInfo.h>

@@ -1,13 +1,13 @@
-// Spares a call of printf two costs. Most calls need no count of what they print, which takes more
-// code than all the rest. And C passes a float as a double, which a device may not have: only its
-// bits are needed, and integers can work those out.
+// Makes calls of printf cheaper in two ways. One whose result is unused skips counting the
+// characters, which takes more code than all the rest. And a float, which C passes as a double, is
+// widened with integer arithmetic, since the device may have no doubles.
 #include "omp-spirv/Messages.h"
 #include "program/Program.h"
 
 namespace ompspirv {
 namespace {
 
-/// What to call in place of the function that counts.
+/// The function to call instead; nothing if the call must stay, because its count may be needed.
 std::optional<std::string> chooseCallee(const CallInst &call, unsigned formatIndex) {
   StringRef text;
   if (!getConstantStringInfo(call.getArgOperand(formatIndex)->stripPointerCasts(), text))
@@ -16,7 +16,7 @@ std::optional<std::string> chooseCallee(const CallInst &call, unsigned formatInd
   bool needsCount = !call.use_empty();
   for (Conversion next = nextConversion(format.c_str()); next.begin != nullptr;
        next = nextConversion(next.end)) {
-    // Undefined, so that the link fails only if a kernel reaches the call.
+    // Nothing defines this function, so the link fails, but only if a kernel reaches the call.
     if (next.isUnsupported())
       return unsupportedPrint.str();
     needsCount |= next.letter == 'n';
@@ -44,7 +44,7 @@ void simplify(CallInst *call, unsigned formatIndex) {
       argument.set(ConstantInt::get(call->getContext(), constant->getValue().bitcastToAPInt()));
     else
       passFloatAsBits(call, argument);
-  // They described the old types.
+  // The attributes were for the arguments' old types.
   call->setAttributes({});
   if (const std::optional<std::string> callee = chooseCallee(*call, formatIndex)) {
     FunctionCallee replacement =

@@ -15,7 +15,8 @@ bool isFloatAdd(const AtomicRMWInst &update) {
          (update.getType()->isFloatTy() || update.getType()->isDoubleTy());
 }
 
-/// The aligned integer that holds an atomic object.
+/// The 32- or 64-bit integer through which an atomic object is accessed. An object of one or two
+/// bytes is a part of the aligned 32 bits that hold it.
 class Cell {
 public:
   Cell(IRBuilderBase &builder, Value *object, Type *type)

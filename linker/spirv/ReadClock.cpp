@@ -1,6 +1,6 @@
-// A kernel learns the time from a word that the host advances. Intel's GPUs keep that word in their
-// cache until the kernel ends, so there the runtime adds the cycles since the kernel started. Only
-// a variant made for those GPUs can count them; for the others they are 0.
+// A kernel reads the time from a word in memory that the host keeps advancing. Intel's GPUs cache
+// that word until the kernel ends, so the runtime adds the cycles that have passed since the kernel
+// started. This pass counts them in the variant for those GPUs, and makes them 0 in the others.
 #include "kernel/HiddenParameters.h"
 #include "spirv/Legalise.h"
 

@@ -99,7 +99,8 @@ void splitAggregates(Unit &unit) {
   for (Instruction *instruction : instructionsOf<Instruction>(*unit.module)) {
     auto *extract = dyn_cast<ExtractValueInst>(instruction);
     auto *store = dyn_cast<StoreInst>(instruction);
-    // A swap's one extractvalue stays, until both become a call.
+    // A compare-and-swap gives a struct too. It stays whole, with the extraction of its old value,
+    // until CallAtomicBuiltins.cpp makes one call of both.
     if (isa<AtomicCmpXchgInst>(instruction) ||
         (extract != nullptr && isa<AtomicCmpXchgInst>(extract->getAggregateOperand())))
       continue;

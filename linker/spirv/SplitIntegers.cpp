@@ -40,7 +40,7 @@ public:
   }
 
 private:
-  /// With zeros above the value's own width.
+  /// The words that hold a value, with zeros above its own width.
   Words words(Value *value) {
     if (!isOddType(value->getType()))
       return {coerce(builder, value, builder.getInt64Ty())};
@@ -115,7 +115,8 @@ private:
       return arithmetic.add(left, right, operation == Instruction::Sub);
     if (operation == Instruction::Mul)
       return arithmetic.multiply(left, right);
-    // Divisions of more than one word are gone already.
+    // Bitwise operations work word by word. So do divisions, since ExpandWideOperations.cpp has
+    // left only those of one word.
     Words result;
     for (const auto [a, b] : zip_equal(left, right))
       result.push_back(builder.CreateBinOp(operation, a, b));
@@ -164,7 +165,7 @@ private:
   }
 
   Function &function;
-  /// It must not simplify: it would reason about phis that are still empty.
+  /// A builder that simplifies would draw wrong conclusions from phis that are still empty.
   IRBuilder<> builder;
   WordArithmetic arithmetic;
   DenseMap<const Value *, Words> split;

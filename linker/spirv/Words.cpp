@@ -54,7 +54,7 @@ Words WordArithmetic::shift(Instruction::BinaryOps operation, const Words &value
   Value *fill =
       operation == Instruction::AShr ? builder.CreateAShr(value.back(), 63) : builder.getInt64(0);
   Value *wholeWords = builder.CreateLShr(amount, 6);
-  // Counted from the end that the bits move towards, both directions look alike.
+  // Reversing the words of a left shift lets one loop serve both directions.
   const Words source = isLeft ? Words(reverse(value)) : value;
   Words moved(value.size() + 1, fill);
   for (size_t to = 0; to < source.size(); ++to)

@@ -18,7 +18,7 @@ public:
   Words multiply(const Words &a, const Words &b);
   /// For an arithmetic shift, extend the sign first.
   Words shift(Instruction::BinaryOps operation, const Words &value, Value *amount);
-  /// For a signed comparison, likewise.
+  /// For a signed comparison, extend the sign first.
   Value *compare(CmpInst::Predicate predicate, const Words &a, const Words &b);
 
 private:

@@ -9,9 +9,9 @@
 namespace ompspirv {
 namespace {
 
-/// The SPIR-V back end keeps label ids in a static, keyed by each machine function's address. One
-/// that reused an earlier one's address would get its ids, so none is ever freed. Workers.cpp
-/// bounds the cost.
+/// Never frees a machine function. The SPIR-V back end keeps label ids in a static table, keyed by
+/// the function's address, so a new function at a freed address would get the old one's ids.
+/// Workers.cpp bounds the leak by compiling in short-lived processes.
 class KeepingPassManager final : public legacy::PassManager {
 public:
   void add(Pass *pass) override {

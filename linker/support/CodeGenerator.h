@@ -6,7 +6,7 @@
 
 namespace ompspirv {
 
-/// For what LLVM takes only from its command line. It holds for the whole process.
+/// Sets one of LLVM's command-line options, for the whole process. Some have no other interface.
 void setLlvmOption(StringRef name, StringRef value);
 
 /// The target must have been initialised. It never fuses floating-point operations by itself.

@@ -11,7 +11,7 @@ bool isDivision(const Value *value) {
          is_contained({Instruction::SDiv, Instruction::UDiv}, operation->getOpcode());
 }
 
-/// The variable that a loop's own code sets from the lower bound.
+/// The variable with the iteration's number: clang starts it from the lower bound.
 Value *findIterationVariable(Value *lower) {
   for (User *load : lower->users())
     if (isa<LoadInst>(load))
@@ -30,8 +30,9 @@ Value *findLastIteration(CallInst *count) {
   return nullptr;
 }
 
-/// Outermost first. Each is `rest / (the inner loops' trips)`, and the last is `rest` itself, where
-/// `rest` is the iteration less the outer counters' part.
+/// The instructions that give the loops' counters, outermost first. Clang takes the iteration's
+/// number, subtracts what the outer counters account for, and divides by the inner loops' trips.
+/// The innermost counter needs no division.
 SmallVector<Instruction *> findCounters(BasicBlock &block, const Value *iteration) {
   SetVector<Instruction *> derived;
   const auto isDerived = [&derived](Value *value) {

@@ -10,8 +10,9 @@ namespace {
 
 constexpr StringLiteral valuePrefix = "pl_cond_";
 
-/// Clang ends a worksharing loop with a barrier, and a branch on who ran the last iteration. Null
-/// after a `simd` loop.
+/// Clang ends a worksharing loop with a barrier, and then lets the thread that ran the last
+/// iteration copy the result out. Gives the branch that picks that thread; null after a `simd`
+/// loop, which has none.
 BranchInst *findBranchToCopyOut(const LoadInst &result) {
   const DominatorTree tree(*const_cast<Function *>(result.getFunction()));
   for (const DomTreeNode *node = tree.getNode(result.getParent()); node != nullptr;
@@ -31,7 +32,7 @@ StoreInst *nextStore(Instruction *from) {
   return cast<StoreInst>(from);
 }
 
-/// What one thread knows of one variable.
+/// One thread's latest assignment to one variable, kept in locals in place of clang's globals.
 class Assignments {
 public:
   Assignments(Function &function, Type *type)

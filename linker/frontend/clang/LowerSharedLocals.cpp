@@ -20,7 +20,8 @@ void restoreLocals(Module &module) {
     AllocaInst *local = bytes != nullptr
                             ? createLocal(*call->getFunction(), bytes->getZExtValue(), Align())
                             : builder.CreateAlloca(builder.getInt8Ty(), call->getArgOperand(0));
-    // The size is all that is left of the type, and a multiple of its alignment.
+    // The local's type is not known here. A size is a multiple of its type's alignment, so the
+    // largest power of two that divides it is enough.
     const uint64_t natural =
         bytes != nullptr ? MinAlign(bytes->getZExtValue(), scratchAlignment) : 1;
     local->setAlignment(Align(std::max(natural, promisedAlignment)));

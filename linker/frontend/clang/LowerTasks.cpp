@@ -1,4 +1,5 @@
-// A task runs at once, so its block can be a local of the creator and its entry a direct call.
+// A task runs at once, on the thread that creates it. So the block of data that clang allocates for
+// it can be a local, and its function can be called directly.
 #include "frontend/clang/Clang.h"
 
 #include <llvm/Support/KnownBits.h>
@@ -27,7 +28,8 @@ void lowerTask(CallInst *allocation) {
   Value *flags = allocation->getArgOperand(2);
   const uint64_t taskBytes = constantArgument(allocation, 3);
   Value *entry = allocation->getArgOperand(5);
-  // The size is all that is left of the block's type, and a multiple of its alignment.
+  // The block's type is not known here. A size is a multiple of its type's alignment, so the
+  // largest power of two that divides it is enough.
   const Align blockAlignment(MinAlign(taskBytes, pageBytes));
   Value *task = createLocal(function, taskBytes, blockAlignment);
   Value *saved = createLocal(function, savedStateBytes, Align(8));
@@ -67,7 +69,8 @@ void lowerTask(CallInst *allocation) {
 void lowerTasks(Program &program) {
   for (CallInst *allocation : callsTo(*program.module, "__kmpc_omp_task_alloc"))
     lowerTask(allocation);
-  // What is left is an untied task queueing its own next part.
+  // Clang cuts an untied task into parts. The calls that remain are those with which one part
+  // queues the next.
   for (CallInst *call : callsTo(*program.module, "__kmpc_omp_task")) {
     IRBuilder<> builder(call);
     emitCall(builder, service::continueTask);

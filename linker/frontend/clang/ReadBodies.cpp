@@ -16,8 +16,9 @@ bool hasVariableLength(const Value *variable) {
          !isa<Constant>(cast<CallInst>(variable)->getArgOperand(0));
 }
 
-/// The call is a reduction if it passes a callback that calls the combiner. The list comes just
-/// before the first callback.
+/// Whether one of the combiner's variables has a variable length. The combiner is called by a
+/// callback, and the callback is passed to the runtime's reduction. In that call the list of
+/// variables stands just before the first callback.
 bool combinesVariableLength(Function &combiner) {
   for (User *use : combiner.materialized_users())
     for (Use &callback : cast<Instruction>(use)->getFunction()->materialized_uses())

@@ -29,8 +29,9 @@ void repairComparisonResult(Instruction &widening) {
         &widening, IRBuilder<>(&widening).CreateZExt(widening.getOperand(0), widening.getType()));
 }
 
-/// A barrier is a cancellation point, but not in clang's device code. Without the cleanups that
-/// clang left out, a thread can leave only a region that destroys nothing.
+/// A thread should leave a cancelled region at its next barrier, but clang's device code does not
+/// check there. This adds the check, except in regions that call destructors, which an early return
+/// would skip.
 void cancelAtBarriers(Module &module) {
   constexpr uint64_t parallelConstruct = 1;
   FunctionSet regions;
@@ -88,7 +89,7 @@ void repairClangOutput(Program &program) {
   removeFromUsedLists(module, [](Constant *) { return true; });
   for (GlobalObject &global : module.global_objects()) {
     global.setComdat(nullptr);
-    // No library holds the real definition.
+    // Such a body is only a copy of one in a library, but the device has no libraries.
     if (global.hasAvailableExternallyLinkage())
       global.setLinkage(GlobalValue::LinkOnceODRLinkage);
     if (const auto *type = dyn_cast<StructType>(global.getValueType());

@@ -26,7 +26,7 @@ void emitStore(IRBuilderBase &builder, MemIntrinsic *call, Value *piece, Value *
                              alignment, call->isVolatile());
 }
 
-/// Loads everything before it stores anything, which suits memmove too.
+/// Loads everything before it stores anything, so the two ranges may overlap, as in memmove.
 void emitUnrolled(MemIntrinsic *call, uint64_t bytes, Align alignment) {
   IRBuilder<> builder(call);
   SmallVector<std::pair<Value *, uint64_t>> pieces;

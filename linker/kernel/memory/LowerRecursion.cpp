@@ -9,12 +9,14 @@
 namespace ompspirv {
 namespace {
 
-// A frame starts with these.
+// A frame starts with the stack's top before the call, the caller's frame, and the number of the
+// call to return to. The function's locals follow.
 constexpr uint64_t stackMarkOffset = 0;
 constexpr uint64_t callerFrameOffset = 8;
 constexpr uint64_t returnSiteOffset = 16;
 constexpr uint64_t frameHeaderBytes = 20;
 
+/// One function of a cycle.
 struct Member {
   Function *function = nullptr;
   BasicBlock *start = nullptr;
@@ -25,7 +27,7 @@ struct Member {
   SmallVector<std::pair<AllocaInst *, uint64_t>> frameLocals;
   uint64_t frameBytes = frameHeaderBytes;
   Align frameAlignment = Align(8);
-  unsigned firstRegister = 0; ///< Its result; its parameters follow.
+  unsigned firstRegister = 0; ///< The index of its result in `registers`; its parameters follow.
   SwitchInst *returnSites = nullptr;
 };
 
@@ -88,7 +90,8 @@ private:
 
   Value *currentFrame() { return builder.CreateLoad(builder.getPtrTy(), frame); }
 
-  /// Gives a value an instruction in its stead, which can be saved like any other.
+  /// Replaces a parameter or a call's result by a placeholder instruction, which `saveLiveValues`
+  /// can save like any other. It later becomes a load from `registers`.
   static FreezeInst *standIn(Value *value, BasicBlock::iterator where) {
     auto *copy = new FreezeInst(PoisonValue::get(value->getType()), "", where);
     value->replaceAllUsesWith(copy);

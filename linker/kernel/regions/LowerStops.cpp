@@ -1,5 +1,6 @@
-// SPIR-V cannot end a thread, and drivers mishandle `unreachable`. A thread that fails sets a flag
-// and returns, and so does each caller. Threads that might be waiting for it look for the failure.
+// SPIR-V cannot end a thread, and drivers mishandle `unreachable`. So a thread that fails sets a
+// flag and returns, and each caller returns when it sees the flag. Other threads might wait for it
+// for ever, so after each wait they check whether the kernel has failed.
 #include "kernel/Unit.h"
 
 namespace ompspirv {

@@ -28,6 +28,7 @@ void hoist(Value *value) {
       instruction->getFunction()->getEntryBlock().getTerminator()->getIterator());
 }
 
+/// The blocks at whose start the value is still needed.
 DenseSet<const BasicBlock *> blocksEnteredLive(const Instruction &value) {
   SmallVector<const BasicBlock *> work;
   for (const Use &use : value.uses()) {
@@ -63,7 +64,8 @@ Suspensions saveLiveValues(Function &function, ArrayRef<CallInst *> calls, bool 
     return any_of(result.points,
                   [&](const Suspension &point) { return live.contains(point.resume); });
   };
-  // Hoisting only shortens other values' lives, so it goes first.
+  // Move what can be computed again to the entry block first. Its operands may then need no saving
+  // either.
   if (entryRunsAgain)
     for (Instruction *value : instructionsOf<Instruction>(function))
       if (isLiveAtAPoint(blocksEnteredLive(*value)))

@@ -16,6 +16,7 @@ struct Suspensions {
   DenseSet<AllocaInst *> temporaries;
 };
 
+/// Splits the function after each call, and keeps in locals the values that are needed afterwards.
 /// The calls' results must be unused. With `entryRunsAgain`, what can be computed from the
 /// parameters alone moves to the entry block instead of being saved.
 Suspensions saveLiveValues(Function &function, ArrayRef<CallInst *> calls, bool entryRunsAgain);
@@ -24,9 +25,11 @@ Suspensions saveLiveValues(Function &function, ArrayRef<CallInst *> calls, bool 
 bool hoistToEntry(Value *value);
 
 struct StateMachine {
-  /// Not reached yet. Jumps to where `state`, its undefined condition, says.
+  /// Jumps to where a state says. The caller must give it the state as its condition, and add a
+  /// branch to its block.
   SwitchInst *dispatch;
-  /// In a block without a terminator, which is reached at each suspension and return.
+  /// The state to go on from. Each suspension and return jumps to its block, which the caller must
+  /// give a terminator.
   PHINode *nextState;
 };
 

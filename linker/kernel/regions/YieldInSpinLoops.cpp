@@ -9,7 +9,7 @@
 namespace ompspirv {
 namespace {
 
-/// Whether a value follows from the loop's own counters, whatever memory holds.
+/// Whether a value depends only on the loop's own counters, and not on what it reads from memory.
 bool followsFromCounters(const Value *value, const Loop &loop, DenseSet<const Value *> &seen) {
   const auto *instruction = dyn_cast<Instruction>(value);
   if (instruction == nullptr || !loop.contains(instruction) || !seen.insert(value).second)
@@ -21,6 +21,7 @@ bool followsFromCounters(const Value *value, const Loop &loop, DenseSet<const Va
                 [&](const Value *operand) { return followsFromCounters(operand, loop, seen); });
 }
 
+/// Whether the loop ends after some number of rounds, whatever other threads do.
 bool isCounted(const Loop &loop, const DominatorTree &tree) {
   SmallVector<Loop::Edge> exits;
   loop.getExitEdges(exits);
@@ -46,7 +47,7 @@ void yieldInSpinLoops(Unit &unit) {
     return;
   polling =
       withCallers(polling, [&unit](const Function &function) { return unit.isRoot(function); });
-  // LoopInfo sees only loops with one entry.
+  // LLVM finds only loops with one entry, so give every loop that form.
   unit.run("function(lower-switch,fix-irreducible,loop-simplify)");
 
   const auto polls = [&](const Instruction &instruction) {
