@@ -15,11 +15,13 @@ extern "C" {
 
 #define TGT_RTL_API __attribute__((visibility("default")))
 
-enum { TGT_RTL_VERSION = 3 };
+enum { TGT_RTL_VERSION = 4 };
 
 typedef struct tgt_rtl_image tgt_rtl_image;   /* An image loaded on one device. */
 typedef struct tgt_rtl_kernel tgt_rtl_kernel; /* Lives as long as its image. */
 typedef struct tgt_rtl_queue tgt_rtl_queue;   /* Runs work in order; queues overlap. */
+typedef struct tgt_rtl_event tgt_rtl_event;   /* A fixed point in a queue's work. */
+typedef uint64_t tgt_rtl_ticket; /* The same, for the queue's user alone. Later ones are larger. */
 
 typedef enum { TGT_RTL_MEMORY_DEVICE, TGT_RTL_MEMORY_HOST, TGT_RTL_MEMORY_SHARED } tgt_rtl_memory;
 
@@ -67,8 +69,8 @@ typedef struct {
   void *queue;
 } tgt_rtl_native_handles;
 
-/* When an operation ran, in nanoseconds of CLOCK_MONOTONIC. A kernel's length is the device's own
- * measurement, and leaves out its build. */
+/* When an operation ran, in nanoseconds of CLOCK_MONOTONIC. A kernel's length is the time
+ * between events on either side of it, and leaves out its build. */
 typedef struct {
   uint64_t start;
   uint64_t end;
@@ -120,14 +122,17 @@ TGT_RTL_API int32_t __tgt_rtl_data_delete(int32_t device, void *address, tgt_rtl
 TGT_RTL_API int32_t __tgt_rtl_data_lock(int32_t device, void *host, uint64_t size);
 TGT_RTL_API int32_t __tgt_rtl_data_unlock(int32_t device, void *host);
 
-/* Queues are pooled, so taking one for each construct is cheap. Release only an idle one. */
+/* Queues are pooled, so taking one for each construct is cheap; one can also be kept for good.
+ * Release one only after all its work has been waited for. */
 TGT_RTL_API int32_t __tgt_rtl_acquire_queue(int32_t device, tgt_rtl_queue **queue);
+/* One whose events tell the time. On some drivers its launches are slower. */
+TGT_RTL_API int32_t __tgt_rtl_acquire_timed_queue(int32_t device, tgt_rtl_queue **queue);
 TGT_RTL_API void __tgt_rtl_release_queue(tgt_rtl_queue *queue);
 TGT_RTL_API int32_t __tgt_rtl_get_native_handles(tgt_rtl_queue *queue,
                                                  tgt_rtl_native_handles *handles);
 
-/* Host memory given to these calls must stay valid and untouched until the queue is synchronised.
- */
+/* Until the work has been waited for, the host memory given to these calls must stay valid and
+ * untouched, and a kernel's image loaded. Any of them may itself wait for earlier work. */
 TGT_RTL_API int32_t __tgt_rtl_data_submit(tgt_rtl_queue *queue, void *to, const void *host,
                                           uint64_t size);
 TGT_RTL_API int32_t __tgt_rtl_data_retrieve(tgt_rtl_queue *queue, void *host, const void *from,
@@ -139,8 +144,36 @@ TGT_RTL_API int32_t __tgt_rtl_data_fill(tgt_rtl_queue *queue, void *to, uint8_t 
                                         uint64_t size);
 TGT_RTL_API int32_t __tgt_rtl_launch_kernel(tgt_rtl_queue *queue, tgt_rtl_kernel *kernel,
                                             tgt_rtl_launch *launch);
-/* Waits, prints what kernels printed, and fails if one of them stopped. */
+/* Deletes a block of the queue's device once the queue's work so far is done. */
+TGT_RTL_API int32_t __tgt_rtl_data_delete_when_done(tgt_rtl_queue *queue, void *address,
+                                                    tgt_rtl_memory kind);
+
+/* Waiting. Each call that finds work done also delivers its retrievals, prints what its kernels
+ * printed, in their order, and fails, once, for the first of them that stopped. The kernels after
+ * that one have run too. */
+
+/* Waits for all of the queue's work. This is the cheapest way, since it needs no driver event. */
 TGT_RTL_API int32_t __tgt_rtl_synchronize(tgt_rtl_queue *queue);
+
+/* The ticket stands for the queue's work so far, which now starts if it has not. */
+TGT_RTL_API int32_t __tgt_rtl_get_ticket(tgt_rtl_queue *queue, tgt_rtl_ticket *ticket);
+TGT_RTL_API int32_t __tgt_rtl_poll_ticket(tgt_rtl_queue *queue, tgt_rtl_ticket ticket,
+                                          int32_t *done);
+TGT_RTL_API int32_t __tgt_rtl_wait_for_ticket(tgt_rtl_queue *queue, tgt_rtl_ticket ticket);
+
+/* Any thread may use an event, while the queue is in use or after its release. A poll says "not
+ * done" while another thread is in a call on the event's queue. */
+TGT_RTL_API int32_t __tgt_rtl_record_event(tgt_rtl_queue *queue, tgt_rtl_event **event);
+TGT_RTL_API int32_t __tgt_rtl_poll_event(tgt_rtl_event *event, int32_t *done);
+TGT_RTL_API int32_t __tgt_rtl_wait_for_event(tgt_rtl_event *event);
+/* The queue's later work starts after the event. The host waits only if the event is another
+ * device's, or comes after a small retrieval that had not been waited for. */
+TGT_RTL_API int32_t __tgt_rtl_follow_event(tgt_rtl_queue *queue, tgt_rtl_event *event);
+/* Waits for both. They come from timed queues of one device, and `start` is not the later one. */
+TGT_RTL_API int32_t __tgt_rtl_get_elapsed_time(tgt_rtl_event *start, tgt_rtl_event *end,
+                                               uint64_t *nanoseconds);
+/* It need not be done. */
+TGT_RTL_API void __tgt_rtl_release_event(tgt_rtl_event *event);
 
 /* Call it before the first queue is acquired or image loaded. From then on each submit, retrieve,
  * copy, fill and launch has finished when its call returns, and get_timing describes the queue's

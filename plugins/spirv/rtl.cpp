@@ -5,7 +5,7 @@
 #include "core/Plugin.h"
 #include "kernels/LoadedImage.h"
 #include "kernels/SpirvModule.h"
-#include "queue/Queue.h"
+#include "queue/Event.h"
 
 #include <cstdio>
 
@@ -49,12 +49,18 @@ Object &unwrap(Handle *handle) {
   return *reinterpret_cast<Object *>(handle);
 }
 
-template <class Operation>
-int32_t perform(tgt_rtl_queue *handle, const Operation &operation) noexcept {
+template <class Body>
+int32_t withQueue(tgt_rtl_queue *handle, const Body &body) noexcept {
   return attempt([&] {
     auto &queue = unwrap<Queue>(handle);
-    queue.perform([&] { operation(queue); });
+    const std::scoped_lock lock(queue.mutex);
+    body(queue);
   });
+}
+
+template <class Operation>
+int32_t perform(tgt_rtl_queue *handle, const Operation &operation) noexcept {
+  return withQueue(handle, [&](Queue &queue) { queue.perform([&] { operation(queue); }); });
 }
 
 Device &deviceAt(int32_t number) { return Plugin::get().device(number); }
@@ -194,15 +200,25 @@ int32_t __tgt_rtl_acquire_queue(int32_t device, tgt_rtl_queue **queue) {
       [&] { *queue = reinterpret_cast<tgt_rtl_queue *>(&deviceAt(device).acquireQueue()); });
 }
 
+int32_t __tgt_rtl_acquire_timed_queue(int32_t device, tgt_rtl_queue **queue) {
+  return attempt(
+      [&] { *queue = reinterpret_cast<tgt_rtl_queue *>(&deviceAt(device).acquireQueue(true)); });
+}
+
 void __tgt_rtl_release_queue(tgt_rtl_queue *queue) {
   attemptRelease([&] {
     auto &released = unwrap<Queue>(queue);
+    {
+      // Once this is done, no event touches the queue.
+      const std::scoped_lock lock(released.mutex);
+      released.abandon();
+    }
     released.device.releaseQueue(released);
   });
 }
 
 int32_t __tgt_rtl_get_native_handles(tgt_rtl_queue *queue, tgt_rtl_native_handles *handles) {
-  return attempt([&] { *handles = unwrap<Queue>(queue).exposeNativeHandles(); });
+  return withQueue(queue, [&](Queue &on) { *handles = on.exposeNativeHandles(); });
 }
 
 int32_t __tgt_rtl_data_submit(tgt_rtl_queue *queue, void *to, const void *host, uint64_t size) {
@@ -227,7 +243,51 @@ int32_t __tgt_rtl_launch_kernel(tgt_rtl_queue *queue, tgt_rtl_kernel *kernel,
 }
 
 int32_t __tgt_rtl_synchronize(tgt_rtl_queue *queue) {
-  return attempt([&] { unwrap<Queue>(queue).synchronize(); });
+  return withQueue(queue, [](Queue &on) { on.synchronize(); });
+}
+
+int32_t __tgt_rtl_data_delete_when_done(tgt_rtl_queue *queue, void *address, tgt_rtl_memory kind) {
+  return withQueue(queue, [&](Queue &on) {
+    on.freeWhenDone({static_cast<char *>(address), {&on.device, kindOf(kind)}});
+  });
+}
+
+int32_t __tgt_rtl_get_ticket(tgt_rtl_queue *queue, tgt_rtl_ticket *ticket) {
+  return withQueue(queue, [&](Queue &on) { *ticket = on.ticket(); });
+}
+
+int32_t __tgt_rtl_poll_ticket(tgt_rtl_queue *queue, tgt_rtl_ticket ticket, int32_t *done) {
+  return withQueue(queue, [&](Queue &on) { *done = on.poll(ticket) ? 1 : 0; });
+}
+
+int32_t __tgt_rtl_wait_for_ticket(tgt_rtl_queue *queue, tgt_rtl_ticket ticket) {
+  return withQueue(queue, [&](Queue &on) { on.wait(ticket); });
+}
+
+int32_t __tgt_rtl_record_event(tgt_rtl_queue *queue, tgt_rtl_event **event) {
+  return attempt(
+      [&] { *event = reinterpret_cast<tgt_rtl_event *>(new Event(unwrap<Queue>(queue))); });
+}
+
+int32_t __tgt_rtl_poll_event(tgt_rtl_event *event, int32_t *done) {
+  return attempt([&] { *done = unwrap<Event>(event).isDone() ? 1 : 0; });
+}
+
+int32_t __tgt_rtl_wait_for_event(tgt_rtl_event *event) {
+  return attempt([&] { unwrap<Event>(event).wait(); });
+}
+
+int32_t __tgt_rtl_follow_event(tgt_rtl_queue *queue, tgt_rtl_event *event) {
+  return attempt([&] { unwrap<Event>(event).holdBack(unwrap<Queue>(queue)); });
+}
+
+int32_t __tgt_rtl_get_elapsed_time(tgt_rtl_event *start, tgt_rtl_event *end,
+                                   uint64_t *nanoseconds) {
+  return attempt([&] { *nanoseconds = unwrap<Event>(end).nanosecondsSince(unwrap<Event>(start)); });
+}
+
+void __tgt_rtl_release_event(tgt_rtl_event *event) {
+  attemptRelease([&] { delete &unwrap<Event>(event); });
 }
 
 void __tgt_rtl_enable_profiling() { Queue::enableProfiling(); }

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace ompspirv::mock {
 namespace {
@@ -43,6 +44,7 @@ struct EventPool : Object {
 struct Event : Object {
   std::shared_ptr<EventPool> pool;
   bool flushesToHost = false;
+  bool polled = false;
   std::shared_ptr<Command> signaller;
   unsigned pendingCommands = 0;
 };
@@ -272,11 +274,23 @@ ze_result_t zeEventHostSynchronize(ze_event_handle_t handle, uint64_t /*timeout*
   return ZE_RESULT_SUCCESS;
 }
 
+/// The work gets done between the first question and the second.
+ze_result_t zeEventQueryStatus(ze_event_handle_t handle) {
+  {
+    const std::scoped_lock lock(state().mutex);
+    const auto event = state().find<Event>(handle);
+    if (!event->signaller || (!event->signaller->finished && !std::exchange(event->polled, true)))
+      return ZE_RESULT_NOT_READY;
+  }
+  return mock::zeEventHostSynchronize(handle, UINT64_MAX);
+}
+
 ze_result_t zeEventHostReset(ze_event_handle_t handle) {
   const std::scoped_lock lock(state().mutex);
   const auto event = state().find<Event>(handle);
   require(event->pendingCommands == 0, "an event is reset while a command still needs it");
   event->signaller = nullptr;
+  event->polled = false;
   return ZE_RESULT_SUCCESS;
 }
 
@@ -308,6 +322,7 @@ TABLE(EventPool, event_pool) { table.pfnCreate = ENTRY(zeEventPoolCreate); }
 TABLE(Event, event) {
   table.pfnCreate = ENTRY(zeEventCreate);
   table.pfnHostSynchronize = ENTRY(zeEventHostSynchronize);
+  table.pfnQueryStatus = ENTRY(zeEventQueryStatus);
   table.pfnHostReset = ENTRY(zeEventHostReset);
   table.pfnQueryKernelTimestamp = ENTRY(zeEventQueryKernelTimestamp);
 }

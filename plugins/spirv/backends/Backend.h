@@ -2,6 +2,7 @@
 // sizes) sits above this interface. Failures are thrown as `Error`.
 #pragma once
 
+#include "common/Error.h"
 #include "omp-spirv/Image.h"
 #include "omp-spirv/rtl.h"
 
@@ -93,6 +94,24 @@ struct Grid {
   std::optional<uint64_t> localBytes; ///< Set if the kernel has the local-memory parameter.
 };
 
+/// What a wait throws if the driver can tell which launch went wrong.
+struct LaunchFailure : Error {
+  LaunchFailure(const DriverProgram *program, const char *text) : Error(text), program(program) {}
+
+  const DriverProgram *program;
+};
+
+/// A fixed point in a stream's commands. Any thread may use it, or destroy it, at any time.
+class DriverEvent {
+public:
+  virtual ~DriverEvent() = default;
+
+  [[nodiscard]] virtual bool isDone() = 0;
+  virtual void wait() = 0;
+  /// By the device's clock. Both events are done, and come from timed streams of one device.
+  [[nodiscard]] virtual uint64_t nanosecondsSince(DriverEvent &earlier) = 0;
+};
+
 /// Runs commands in order, for one user at a time. Only `wait` blocks for certain.
 class DriverStream {
 public:
@@ -104,8 +123,14 @@ public:
                       std::span<const uint64_t> arguments) = 0;
   virtual void wait() = 0;
 
-  /// For a timed stream that has been waited for.
-  [[nodiscard]] virtual uint64_t lastKernelNanoseconds() = 0;
+  /// The event is done when all commands so far are. They start without any further call.
+  [[nodiscard]] virtual std::shared_ptr<DriverEvent> record() = 0;
+  /// Later commands start only after this event of the same device. The host does not wait.
+  virtual void follow(const std::shared_ptr<DriverEvent> &event) = 0;
+  /// Given an event of this stream that is done, throws if a command before it has failed. For
+  /// drivers whose events do not tell by themselves.
+  virtual void checkUpTo(const DriverEvent & /*event*/) {}
+
   [[nodiscard]] virtual tgt_rtl_native_handles nativeHandles() = 0;
 };
 
@@ -122,6 +147,7 @@ public:
   virtual bool pin(void * /*host*/, uint64_t /*size*/) { return false; }
   virtual void unpin(void * /*host*/) {}
 
+  /// Only the events of a timed stream tell the time, since that slows some drivers' launches.
   [[nodiscard]] virtual std::unique_ptr<DriverStream> createStream(bool timed) = 0;
 
   /// The module has been validated and checked against `DeviceInfo::spirv`.

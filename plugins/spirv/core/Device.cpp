@@ -8,6 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 
 namespace ompspirv {
@@ -124,16 +125,20 @@ bool Device::isPinned(const void *host, uint64_t size) {
   return range.pinned && addressOf(host) + size <= start + range.size;
 }
 
-Queue &Device::acquireQueue() {
+Queue &Device::acquireQueue(bool timed) {
+  timed = timed || Queue::isProfiling();
   {
     const std::scoped_lock lock(queueMutex);
-    if (!idleQueues.empty()) {
-      Queue *queue = idleQueues.back();
-      idleQueues.pop_back();
+    // The one released last has the warmest buffers.
+    const auto idle = std::find_if(idleQueues.rbegin(), idleQueues.rend(),
+                                   [&](const Queue *queue) { return queue->timed == timed; });
+    if (idle != idleQueues.rend()) {
+      Queue *queue = *idle;
+      idleQueues.erase(std::next(idle).base());
       return *queue;
     }
   }
-  auto queue = std::make_unique<Queue>(*this);
+  auto queue = std::make_unique<Queue>(*this, timed);
   const std::scoped_lock lock(queueMutex);
   idleQueues.reserve(queues.size() + 1);
   return *queues.emplace_back(std::move(queue));

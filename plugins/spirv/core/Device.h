@@ -43,7 +43,7 @@ public:
   /// Whether the driver can copy this range without staging.
   [[nodiscard]] bool isPinned(const void *host, uint64_t size);
 
-  [[nodiscard]] Queue &acquireQueue();
+  [[nodiscard]] Queue &acquireQueue(bool timed = false);
   void releaseQueue(Queue &queue) noexcept;
 
   [[nodiscard]] uint64_t heapBytes() const;

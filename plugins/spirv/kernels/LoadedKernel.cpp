@@ -106,7 +106,7 @@ void LoadedKernel::enqueue(Queue &queue, const tgt_rtl_launch &request, const Ge
   const ScratchLayout layout(geometry, direct ? 0 : arguments.size_bytes());
   const uint64_t scratch = addressOf(queue.buffers.scratch(layout.size));
 
-  const char *messages = nullptr;
+  std::unique_ptr<MessageSlot> messages;
   Clock *clock = nullptr;
   const auto valueOf = [&](LaunchField field) -> uint64_t {
     switch (field) {
@@ -127,10 +127,11 @@ void LoadedKernel::enqueue(Queue &queue, const tgt_rtl_launch &request, const Ge
     case LaunchField::HeapBytes:
       return device.heapBytes();
     case LaunchField::Messages:
-      messages = queue.buffers.messages();
-      return addressOf(messages);
+      if (!messages)
+        messages = queue.buffers.takeMessageSlot();
+      return addressOf(messages->address());
     case LaunchField::MessageBytes:
-      return queue.buffers.messageBytes();
+      return MessageSlot::bytes(device);
     case LaunchField::Clock:
       clock = &device.clock();
       return addressOf(clock->address());
@@ -183,7 +184,7 @@ void LoadedKernel::enqueue(Queue &queue, const tgt_rtl_launch &request, const Ge
   Grid grid{geometry.groups, geometry.groupSize};
   if (variant.usesLocalMemory)
     grid.localBytes = geometry.localBytes;
-  queue.launch(label, *built.program, grid, parameters, messages, clock);
+  queue.launch(label, *built.program, grid, parameters, std::move(messages), clock);
 }
 
 } // namespace ompspirv

@@ -18,12 +18,13 @@ Clock::Clock(ClockWords *words, uint32_t megahertz) : words(words) {
   startServiceThread([this] { run(); });
 }
 
-void Clock::acquire() {
+Clock::Use Clock::acquire() {
   const std::scoped_lock lock(mutex);
   advance();
   if (users++ == 0)
     words->launched = words->now;
   wanted.notify_one();
+  return Use(this);
 }
 
 void Clock::release() {

@@ -4,6 +4,7 @@
 
 #include <condition_variable>
 #include <cstdint>
+#include <memory>
 #include <mutex>
 
 namespace ompspirv {
@@ -15,15 +16,20 @@ uint64_t monotonicNanoseconds();
 /// time is in flight, a host thread keeps a word of host-visible memory up to date.
 class Clock {
 public:
+  struct Releaser {
+    void operator()(Clock *clock) const { clock->release(); }
+  };
+  /// The clock runs while one of these exists.
+  using Use = std::unique_ptr<Clock, Releaser>;
+
   /// The clock must never be destroyed, and the words never freed.
   Clock(ClockWords *words, uint32_t megahertz);
 
   [[nodiscard]] const ClockWords *address() const { return words; }
-  /// Keeps the clock running until `release`.
-  void acquire();
-  void release();
+  [[nodiscard]] Use acquire();
 
 private:
+  void release();
   [[noreturn]] void run();
   void advance();
 

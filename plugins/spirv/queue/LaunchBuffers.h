@@ -1,24 +1,26 @@
 #pragma once
 
-#include "core/Device.h"
+#include "queue/MessageSlot.h"
 
 namespace ompspirv {
 
-/// The device memory that a queue lends to its kernels, one at a time. Each buffer is made when a
-/// kernel first needs it and then kept, so that a launch allocates nothing.
+/// The device memory that a queue lends to its kernels. Each buffer is made when a kernel first
+/// needs it and then kept, so that a launch allocates nothing. A queue's kernels run one after
+/// another and share these, except that each keeps its messages until the host has read them.
 class LaunchBuffers {
 public:
   explicit LaunchBuffers(Queue &queue) : queue(queue) {}
 
   [[nodiscard]] char *scratch(uint64_t size);
-  /// Both of these hold zeros wherever a kernel expects them.
+  /// They hold zeros when the next kernel starts.
   [[nodiscard]] char *reductionCounters();
-  [[nodiscard]] char *messages();
-  [[nodiscard]] uint64_t messageBytes() const;
-
-  /// After a kernel that did not run to its end, or that wrote messages.
+  /// After a kernel that did not run to its end.
   void markCountersDirty() { countersAreZero = false; }
-  void markMessagesDirty() { messagesAreEmpty = false; }
+
+  /// An empty one. Waits for earlier launches if they hold too many.
+  [[nodiscard]] std::unique_ptr<MessageSlot> takeMessageSlot();
+  void giveBack(std::unique_ptr<MessageSlot> slot) { spareSlots.push_back(std::move(slot)); }
+
   /// The queue must be idle.
   void releaseLargeOnes();
 
@@ -29,10 +31,9 @@ private:
   Queue &queue;
   Block scratchBlock;
   Block counterBlock;
-  Block messageBlock;
   uint64_t scratchBytes = 0;
   bool countersAreZero = false;
-  bool messagesAreEmpty = false;
+  std::vector<std::unique_ptr<MessageSlot>> spareSlots;
 };
 
 } // namespace ompspirv

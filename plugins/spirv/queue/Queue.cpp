@@ -1,14 +1,11 @@
 #include "queue/Queue.h"
 
 #include "common/Error.h"
-#include "common/Settings.h"
 #include "memory/CopyThreads.h"
 #include "os/HostState.h"
-#include "queue/MessageText.h"
 
 #include <algorithm>
 #include <atomic>
-#include <cstdio>
 #include <cstring>
 #include <utility>
 
@@ -18,21 +15,25 @@ namespace {
 constexpr uint64_t stagingBytes = kibibytes(256);
 constexpr uint64_t largestStagedTransfer = kibibytes(64);
 constexpr uint64_t stagingAlignment = 256;
+/// Bounds what piles up for a user who takes tickets and never waits.
+constexpr size_t mostSubmissionsInFlight = 512;
 
 std::atomic<bool> profiling = false;
-
-std::unique_ptr<DriverStream> createStream(Context &context, bool timed) {
-  const DefaultFloatingPoint floatingPoint;
-  return context.createStream(timed);
-}
 
 } // namespace
 
 void Queue::enableProfiling() { profiling = true; }
 
-Queue::Queue(Device &device)
-    : device(device), buffers(*this), timed(profiling),
-      stream(createStream(*device.context, timed)) {
+bool Queue::isProfiling() { return profiling; }
+
+std::unique_ptr<DriverStream> Queue::createStream(bool withTimes) const {
+  const DefaultFloatingPoint floatingPoint;
+  return device.context->createStream(withTimes);
+}
+
+Queue::Queue(Device &device, bool timed)
+    : device(device), timed(timed), buffers(*this), profiled(timed && profiling),
+      stream(createStream(timed)) {
   // Pinning takes a millisecond, which a program should not find in the time of its first kernel.
   if (device.info.transferMode == TransferMode::Staged)
     staging = device.allocateBlock(stagingBytes, MemoryKind::Host, "staging transfers");
@@ -40,14 +41,15 @@ Queue::Queue(Device &device)
 
 template <class Command>
 void Queue::enqueue(const Command &command) {
-  busy = true;
+  streamNeedsWait = open.hasCommands = true;
   try {
     command();
   } catch (const Error &error) {
     // A kernel's fault shows in whichever call comes next.
-    if (kernelLabel == nullptr)
+    const std::string labels = suspects();
+    if (labels.empty())
       throw;
-    throw Error("after the launch of ", *kernelLabel, ", ", error.what());
+    throw Error("after the launch of ", labels, ", ", error.what());
   }
 }
 
@@ -60,7 +62,7 @@ void Queue::submit(void *to, const void *host, uint64_t size) {
     return;
   }
   // The source may be what an earlier retrieval has yet to deliver.
-  if (retrieving)
+  if (writesHostMemory())
     drain();
   if (char *staged = reserveStaging(size)) {
     std::memcpy(staged, host, size);
@@ -74,7 +76,8 @@ void Queue::submitCopyOf(void *to, std::span<const uint64_t> words) {
   // Kept only afterwards, since `submit` may drain. Moving a vector leaves its elements in place.
   std::vector<uint64_t> copy(words.begin(), words.end());
   submit(to, copy.data(), words.size_bytes());
-  keptWords.push_back(std::move(copy));
+  if (open.hasCommands)
+    open.words.push_back(std::move(copy));
 }
 
 void Queue::retrieve(void *host, const void *from, uint64_t size) {
@@ -87,13 +90,13 @@ void Queue::retrieve(void *host, const void *from, uint64_t size) {
   }
   if (char *staged = reserveStaging(size)) {
     enqueueCopy(staged, from, size, Direction::ToHost);
-    stagedRetrievals.push_back({host, staged, size});
+    open.retrievals.push_back({host, staged, size});
   } else {
     if (awaitsStagedData(host, size))
       drain();
     copyUnstaged(host, from, size, Direction::ToHost);
   }
-  retrieving = busy;
+  open.writesHostMemory = open.hasCommands;
 }
 
 void Queue::copy(void *to, const void *from, uint64_t size) {
@@ -149,142 +152,92 @@ void Queue::copyUnstaged(void *to, const void *from, uint64_t size, Direction di
 }
 
 bool Queue::awaitsStagedData(const void *host, uint64_t size) const {
-  return std::ranges::any_of(stagedRetrievals, [&](const StagedRetrieval &earlier) {
-    return addressOf(earlier.host) < addressOf(host) + size &&
-           addressOf(host) < addressOf(earlier.host) + earlier.size;
+  bool overlaps = false;
+  forEachInFlight([&](const Submission &submission) {
+    for (const Submission::StagedRetrieval &earlier : submission.retrievals)
+      overlaps |= addressOf(earlier.host) < addressOf(host) + size &&
+                  addressOf(host) < addressOf(earlier.host) + earlier.size;
   });
+  return overlaps;
 }
 
 void Queue::prepareLaunch() {
-  // A kernel may read host memory, and has the message buffer to itself.
-  if (pendingMessages != nullptr || !stagedRetrievals.empty())
+  // A kernel may read the host memory that they are meant for.
+  if (hasStagedRetrievals())
     drain();
 }
 
 void Queue::launch(const std::string &label, DriverProgram &program, const Grid &grid,
-                   std::span<const uint64_t> arguments, const char *messages, Clock *clock) {
-  if (clock != nullptr && heldClock == nullptr) {
-    clock->acquire();
-    heldClock = clock;
+                   std::span<const uint64_t> arguments, std::unique_ptr<MessageSlot> messages,
+                   Clock *clock) {
+  // First, since it may drain, and all that follows must belong to one submission.
+  char *counters = messages ? reserveStaging(MessageSlot::counterBytes) : nullptr;
+  if (clock != nullptr && !open.clock)
+    open.clock = clock->acquire();
+  enqueue([&] {
+    if (profiled)
+      kernelStart = stream->record();
+    stream->launch(program, grid, arguments);
+  });
+  if (std::ranges::count(open.kernels, &program, &Submission::LaunchedKernel::program) == 0)
+    open.kernels.push_back({&program, &label});
+  MessageSlot *slot = messages.get();
+  if (slot != nullptr) {
+    // Should the copy below fail, the counters read as zero, and the slot is not trusted again.
+    slot->counters = slot->unstagedCounters.data();
+    slot->unstagedCounters = {};
+    slot->needsClearing = true;
+    open.messages.push_back({&label, std::move(messages)});
   }
-  enqueue([&] { stream->launch(program, grid, arguments); });
-  kernelLabel = &label;
-  timingKernel = true;
-  if (messages == nullptr)
+  if (profiled)
+    enqueue([&] { kernelEnd = stream->record(); });
+  if (slot == nullptr)
     return;
-  if (device.info.transferMode != TransferMode::HostCopy)
-    retrieve(messageCounters.data(), messages, sizeof messageCounters);
-  // `retrieve` may have had to wait.
-  kernelLabel = &label;
-  pendingMessages = messages;
-}
-
-void Queue::drain() {
-  const std::string *label = kernelLabel;
-  const char *messages = pendingMessages;
-  waitForStream();
-  if (messages != nullptr)
-    readMessages(*label, messages);
-}
-
-void Queue::waitForStream() {
-  if (busy || exposed) {
-    try {
-      const DefaultFloatingPoint floatingPoint;
-      stream->wait();
-    } catch (const Error &error) {
-      const std::string *label = kernelLabel;
-      forgetPendingWork();
-      buffers.markCountersDirty();
-      buffers.markMessagesDirty();
-      if (label == nullptr)
-        throw;
-      throw Error(*label, " did not finish: ", error.what());
-    }
+  if (device.info.transferMode == TransferMode::HostCopy) {
+    slot->counters = slot->address();
+  } else {
+    if (counters == nullptr)
+      counters = slot->unstagedCounters.data();
+    enqueueCopy(counters, slot->address(), MessageSlot::counterBytes, Direction::ToHost);
+    slot->counters = counters;
   }
-  for (const StagedRetrieval &retrieval : stagedRetrievals)
-    std::memcpy(retrieval.host, retrieval.staged, retrieval.size);
-  forgetPendingWork();
+  slot->needsClearing = false;
 }
 
-void Queue::forgetPendingWork() {
-  busy = false;
-  stagingUsed = 0;
-  stagedRetrievals.clear();
-  retrieving = false;
-  keptWords.clear();
-  kernelLabel = nullptr;
-  pendingMessages = nullptr;
-  if (heldClock != nullptr)
-    std::exchange(heldClock, nullptr)->release();
+void Queue::freeWhenDone(Block block) {
+  if (block && (!isIdle() || exposed))
+    (open.hasCommands || exposed ? open : closed.back()).blocks.push_back(std::move(block));
 }
 
-void Queue::readMessages(const std::string &label, const char *buffer) {
-  static_assert(sizeof messageCounters == offsetof(MessageBuffer, failure));
-  if (device.info.transferMode == TransferMode::HostCopy)
-    std::memcpy(messageCounters.data(), buffer, sizeof messageCounters);
-  if (messageCounters == decltype(messageCounters){})
-    return;
-  buffers.markMessagesDirty();
-
-  const uint64_t used =
-      std::min(messageCounters.front(), buffers.messageBytes() - sizeof(MessageBuffer));
-  std::vector<char> bytes(sizeof(MessageBuffer) + used);
-  retrieve(bytes.data(), buffer, bytes.size());
-  waitForStream();
-  MessageBuffer header{};
-  std::memcpy(&header, bytes.data(), sizeof header);
-
-  printRecords(std::span(bytes).subspan(sizeof header), stdout, stderr);
-  if (header.droppedRecords != 0)
-    std::fprintf(stderr, "omp-spirv: %s\n",
-                 concat(label, " printed more than its buffer holds: ", header.droppedRecords,
-                        " calls (", header.requestedBytes - used, " bytes) were dropped. Raise ",
-                        settings::printfSize.name, ", now ", device.options.printfBytes)
-                     .c_str());
-  if (header.failed == 0)
-    return;
-  buffers.markCountersDirty();
-  std::string text = formatRecord(
-      std::span(bytes).subspan(offsetof(MessageBuffer, failure), sizeof header.failure));
-  text.erase(text.find_last_not_of('\n') + 1);
-  if (failure.empty())
-    failure = concat(label, " stopped on ", device.info.name, ": ", text);
+void Queue::follow(const std::shared_ptr<DriverEvent> &event, bool writesHostMemory) {
+  enqueue([&] { stream->follow(event); });
+  open.writesHostMemory |= writesHostMemory;
 }
 
-void Queue::synchronize() {
-  drain();
-  if (!failure.empty())
-    throw Error(std::exchange(failure, {}));
+Ticket Queue::ticket() {
+  return open.hasCommands || exposed ? closeSubmission().ticket : lastTicket;
 }
 
-void Queue::abandon() noexcept {
-  if (busy) {
-    // The failure that led here has been reported, and the host memory may be gone.
-    stagedRetrievals.clear();
-    try {
-      waitForStream();
-    } catch (const std::exception &) {
-      forgetPendingWork();
-    }
-    buffers.markCountersDirty();
-    buffers.markMessagesDirty();
-  }
-  failure.clear();
+const Submission &Queue::closeSubmission() {
+  if (closed.size() == mostSubmissionsInFlight)
+    drain();
+  enqueue([&] { open.end = stream->record(); });
+  open.ticket = ++lastTicket;
+  return closed.emplace_back(std::exchange(open, {}));
 }
 
 void Queue::beginTiming() {
   drain();
-  timingKernel = false;
+  kernelStart = kernelEnd = nullptr;
   timing.start = monotonicNanoseconds();
 }
 
 void Queue::endTiming() {
   drain();
   timing.end = monotonicNanoseconds();
-  if (timingKernel)
+  if (kernelEnd)
     timing.start =
-        timing.end - std::min(stream->lastKernelNanoseconds(), timing.end - timing.start);
+        timing.end - std::min(kernelEnd->nanosecondsSince(*kernelStart), timing.end - timing.start);
 }
 
 tgt_rtl_native_handles Queue::exposeNativeHandles() {

@@ -1,6 +1,7 @@
 // Leads the plugin to every driver call that it has, and checks each result. Ends with status 2 if
 // a routine reports a failure. With an argument, kernels are not expected to have any effect.
 #include "check.h"
+#include "omp-spirv/rtl.h"
 
 #include <omp.h>
 #include <string.h>
@@ -42,9 +43,32 @@ static int sumBelow(int limit) {
   return sum;
 }
 
+static void succeedOrLeave(int32_t status) {
+  if (status == 0)
+    return;
+  fprintf(stderr, "%s\n", __tgt_rtl_last_error());
+  exit(2);
+}
+
+/// No OpenMP construct does this yet.
+static void useEvents(void) {
+  tgt_rtl_queue *queue = NULL;
+  tgt_rtl_event *event = NULL;
+  succeedOrLeave(__tgt_rtl_acquire_queue(0, &queue));
+  succeedOrLeave(__tgt_rtl_record_event(queue, &event));
+  succeedOrLeave(__tgt_rtl_follow_event(queue, event));
+  int32_t done = 0;
+  succeedOrLeave(__tgt_rtl_poll_event(event, &done));
+  succeedOrLeave(__tgt_rtl_wait_for_event(event));
+  succeedOrLeave(__tgt_rtl_synchronize(queue));
+  __tgt_rtl_release_event(event);
+  __tgt_rtl_release_queue(queue);
+}
+
 int main(int argc, [[maybe_unused]] char **argv) {
   CHECK(sumBelow(100) == (argc > 1 ? 0 : 4950));
   allocateEachKind();
+  useEvents();
   static char data[LARGE];
   copyThereAndBack(data, SMALL);
   copyThereAndBack(data, MEDIUM);

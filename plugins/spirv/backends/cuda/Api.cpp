@@ -3,6 +3,8 @@
 #include "backends/DriverError.h"
 #include "os/SharedLibrary.h"
 
+#include <cstdio>
+
 namespace ompspirv::cuda {
 namespace {
 
@@ -45,6 +47,18 @@ void CudaApi::fail(Result code, std::string_view call, std::string_view device,
   if (cuGetErrorName(code, &name) != success)
     name = "a CUDA error";
   throwDriverError(call, device, code, {name, causeOf(name)}, log);
+}
+
+void CudaTarget::release(std::string_view call,
+                         const std::function<Result()> &perform) const noexcept {
+  if (hasShutDown())
+    return;
+  try {
+    const CurrentContext current(*this);
+    check(perform(), call);
+  } catch (const std::exception &error) {
+    std::fprintf(stderr, "omp-spirv: %s\n", error.what());
+  }
 }
 
 } // namespace ompspirv::cuda

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -22,6 +23,7 @@ inline constexpr Result success = 0;
 inline constexpr Result outOfMemory = 2;
 inline constexpr Result deinitialized = 4;
 inline constexpr Result noDevice = 100;
+inline constexpr Result notReady = 600;
 inline constexpr Result alreadyRegistered = 712;
 inline constexpr Result notSupported = 801;
 
@@ -46,6 +48,7 @@ enum class JitOption : int { ErrorLog = 5, ErrorLogBytes = 6 };
 enum class JitInput : int { Ptx = 1 };
 
 inline constexpr unsigned nonBlockingStream = 1;
+inline constexpr unsigned eventWithoutTiming = 2;
 inline constexpr unsigned attachGlobal = 1;
 inline constexpr unsigned portableAndMapped = 1 | 2;
 
@@ -74,7 +77,11 @@ inline constexpr unsigned portableAndMapped = 1 | 2;
   X(cuMemsetD8Async, "", void *to, uint8_t byte, size_t bytes, StreamHandle stream)                \
   X(cuStreamCreate, "", StreamHandle *stream, unsigned flags)                                      \
   X(cuStreamSynchronize, "", StreamHandle stream)                                                  \
+  X(cuStreamWaitEvent, "", StreamHandle stream, EventHandle event, unsigned flags)                 \
   X(cuEventCreate, "", EventHandle *event, unsigned flags)                                         \
+  X(cuEventDestroy, "_v2", EventHandle event)                                                      \
+  X(cuEventQuery, "", EventHandle event)                                                           \
+  X(cuEventSynchronize, "", EventHandle event)                                                     \
   X(cuEventRecord, "", EventHandle event, StreamHandle stream)                                     \
   X(cuEventElapsedTime, "", float *milliseconds, EventHandle start, EventHandle end)               \
   X(cuLinkCreate, "_v2", unsigned count, JitOption *options, void **values, LinkHandle *link)      \
@@ -122,6 +129,9 @@ struct CudaTarget {
     ContextHandle current = nullptr;
     return api.cuCtxGetCurrent(&current) == deinitialized;
   }
+
+  /// Makes a call that frees something, for a destructor: a failure is only printed.
+  void release(std::string_view call, const std::function<Result()> &perform) const noexcept;
 
   CudaApi api;
   DeviceHandle device = 0;

@@ -1,9 +1,6 @@
 #include "backends/cuda/Program.h"
 
-#include "common/Error.h"
-
 #include <algorithm>
-#include <cstdio>
 
 namespace ompspirv::cuda {
 
@@ -43,14 +40,7 @@ void CudaProgram::readLimits(const CudaTarget &target) {
 }
 
 void CudaProgram::Unloader::operator()(ModuleHandle module) const noexcept {
-  if (target->hasShutDown())
-    return;
-  try {
-    const CurrentContext current(*target);
-    target->check(target->api.cuModuleUnload(module), "cuModuleUnload");
-  } catch (const std::exception &error) {
-    std::fprintf(stderr, "omp-spirv: %s\n", error.what());
-  }
+  target->release("cuModuleUnload", [&] { return target->api.cuModuleUnload(module); });
 }
 
 } // namespace ompspirv::cuda

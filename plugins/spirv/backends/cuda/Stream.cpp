@@ -1,16 +1,15 @@
 #include "backends/cuda/Stream.h"
 
+#include "backends/cuda/Event.h"
 #include "backends/cuda/Program.h"
 #include "core/Arithmetic.h"
 
 namespace ompspirv::cuda {
 
-CudaStream::CudaStream(const CudaTarget &target, bool timed) : target(target), api(target.api) {
+CudaStream::CudaStream(const CudaTarget &target, bool timed)
+    : target(target), api(target.api), timed(timed) {
   const CurrentContext current(target);
   target.check(api.cuStreamCreate(&stream, nonBlockingStream), "cuStreamCreate");
-  if (timed)
-    for (EventHandle *event : {&kernelStart, &kernelEnd})
-      target.check(api.cuEventCreate(event, 0), "cuEventCreate");
 }
 
 void CudaStream::copy(void *to, const void *from, uint64_t size, Direction /*direction*/) {
@@ -29,18 +28,11 @@ void CudaStream::launch(DriverProgram &program, const Grid &grid,
   argumentAddresses.clear();
   for (const uint64_t &argument : arguments)
     argumentAddresses.push_back(const_cast<uint64_t *>(&argument));
-  recordIfTimed(kernelStart);
   target.check(api.cuLaunchKernel(static_cast<CudaProgram &>(program).handle(), grid.groups, 1, 1,
                                   grid.groupSize, 1, 1,
                                   static_cast<unsigned>(grid.localBytes.value_or(0)), stream,
                                   argumentAddresses.data(), nullptr),
                "cuLaunchKernel");
-  recordIfTimed(kernelEnd);
-}
-
-void CudaStream::recordIfTimed(EventHandle event) {
-  if (event != nullptr)
-    target.check(api.cuEventRecord(event, stream), "cuEventRecord");
 }
 
 void CudaStream::wait() {
@@ -48,11 +40,17 @@ void CudaStream::wait() {
   target.check(api.cuStreamSynchronize(stream), "cuStreamSynchronize");
 }
 
-uint64_t CudaStream::lastKernelNanoseconds() {
+std::shared_ptr<DriverEvent> CudaStream::record() {
   const CurrentContext current(target);
-  float milliseconds = 0;
-  target.check(api.cuEventElapsedTime(&milliseconds, kernelStart, kernelEnd), "cuEventElapsedTime");
-  return static_cast<uint64_t>(milliseconds * 1e6);
+  auto event = std::make_shared<CudaEvent>(target, timed);
+  target.check(api.cuEventRecord(event->handle(), stream), "cuEventRecord");
+  return event;
+}
+
+void CudaStream::follow(const std::shared_ptr<DriverEvent> &event) {
+  const CurrentContext current(target);
+  target.check(api.cuStreamWaitEvent(stream, static_cast<CudaEvent &>(*event).handle(), 0),
+               "cuStreamWaitEvent");
 }
 
 tgt_rtl_native_handles CudaStream::nativeHandles() {

@@ -14,17 +14,16 @@ public:
   void launch(DriverProgram &program, const Grid &grid,
               std::span<const uint64_t> arguments) override;
   void wait() override;
-  uint64_t lastKernelNanoseconds() override;
+  std::shared_ptr<DriverEvent> record() override;
+  void follow(const std::shared_ptr<DriverEvent> &event) override;
   tgt_rtl_native_handles nativeHandles() override;
 
 private:
-  void recordIfTimed(EventHandle event);
-
   const CudaTarget &target;
   const CudaApi &api;
+  const bool timed;
   StreamHandle stream = nullptr;
-  EventHandle kernelStart = nullptr;
-  EventHandle kernelEnd = nullptr;
+
   std::vector<void *> argumentAddresses;
 };
 

@@ -46,6 +46,7 @@ namespace ompspirv::level_zero {
   X(zeEventPoolCreate)                                                                             \
   X(zeEventCreate)                                                                                 \
   X(zeEventHostSynchronize)                                                                        \
+  X(zeEventQueryStatus)                                                                            \
   X(zeEventHostReset)                                                                              \
   X(zeEventQueryKernelTimestamp)
 

@@ -50,7 +50,8 @@ void LevelZeroContext::free(void *address, MemoryKind /*kind*/) {
 }
 
 std::unique_ptr<DriverStream> LevelZeroContext::createStream(bool timed) {
-  return std::make_unique<LevelZeroStream>(target, streamCount++, timed);
+  return std::make_unique<LevelZeroStream>(target, streamCount++, plainEvents,
+                                           timed ? timedEvents : plainEvents);
 }
 
 std::unique_ptr<DriverProgram> LevelZeroContext::build(KernelCode spirv) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/Backend.h"
-#include "backends/level_zero/Api.h"
+#include "backends/level_zero/Event.h"
 
 #include <atomic>
 
@@ -23,6 +23,8 @@ public:
 private:
   LevelZeroTarget target;
   const LevelZeroApi &api;
+  EventSupply plainEvents{target, false};
+  EventSupply timedEvents{target, true};
   std::atomic<uint32_t> streamCount = 0;
 };
 

@@ -10,22 +10,16 @@
 namespace ompspirv::level_zero {
 namespace {
 
-constexpr uint32_t poolSize = 64;
+constexpr uint32_t longestChain = 256;
 /// Up to this, handing over between engines costs more than the copy.
 constexpr uint64_t largestComputeEngineCopy = kibibytes(64);
 
 } // namespace
 
-LevelZeroStream::LevelZeroStream(const LevelZeroTarget &target, uint32_t number, bool timed)
-    : target(target), api(target.api), number(number), timed(timed) {
-  // Events with timestamps are slow to query.
-  const ze_event_pool_flags_t timestamps = timed ? ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP : 0;
-  const ze_event_pool_desc_t description{ZE_STRUCTURE_TYPE_EVENT_POOL_DESC, nullptr,
-                                         ZE_EVENT_POOL_FLAG_HOST_VISIBLE | timestamps, poolSize};
-  ze_device_handle_t device = target.device;
-  target.check(api.zeEventPoolCreate(target.context, &description, 1, &device, &pool),
-               "zeEventPoolCreate");
-}
+LevelZeroStream::LevelZeroStream(const LevelZeroTarget &target, uint32_t number,
+                                 EventSupply &chainSupply, EventSupply &recordSupply)
+    : target(target), api(target.api), number(number), chainSupply(chainSupply),
+      recordSupply(recordSupply) {}
 
 ze_command_list_handle_t LevelZeroStream::listFor(const Engine &engine,
                                                   ze_command_list_handle_t &list) {
@@ -42,24 +36,22 @@ ze_command_list_handle_t LevelZeroStream::listFor(const Engine &engine,
 }
 
 ze_event_handle_t LevelZeroStream::nextEvent() {
-  if (eventsInFlight == poolSize)
+  if (eventsInFlight == longestChain)
     awaitEvents();
   for (; eventsToReset != 0; --eventsToReset)
     target.check(api.zeEventHostReset(events[eventsToReset - 1]), "zeEventHostReset");
-  if (eventsInFlight == events.size()) {
-    const ze_event_desc_t description{ZE_STRUCTURE_TYPE_EVENT_DESC, nullptr,
-                                      static_cast<uint32_t>(events.size()),
-                                      ZE_EVENT_SCOPE_FLAG_HOST, ZE_EVENT_SCOPE_FLAG_HOST};
-    ze_event_handle_t event = nullptr;
-    target.check(api.zeEventCreate(pool, &description, &event), "zeEventCreate");
-    events.push_back(event);
-  }
+  if (eventsInFlight == events.size())
+    events.push_back(chainSupply.take());
   return events[eventsInFlight];
+}
+
+ze_event_handle_t *LevelZeroStream::lastEvent() {
+  return eventsInFlight != 0 ? &events[eventsInFlight - 1] : nullptr;
 }
 
 template <class Command>
 void LevelZeroStream::append(const char *call, ze_event_handle_t signal, const Command &command) {
-  ze_event_handle_t *previous = eventsInFlight != 0 ? &events[eventsInFlight - 1] : nullptr;
+  ze_event_handle_t *previous = lastEvent();
   target.check(command(signal, previous != nullptr ? 1 : 0, previous), call);
   ++eventsInFlight;
 }
@@ -94,8 +86,6 @@ void LevelZeroStream::launch(DriverProgram &program, const Grid &grid,
   const auto configurationHeld = kernel.configure(grid, arguments);
   append("zeCommandListAppendLaunchKernel", signal,
          std::bind_front(api.zeCommandListAppendLaunchKernel, list, kernel.handle(), &groups));
-  if (timed)
-    kernelEvent = signal;
 }
 
 void LevelZeroStream::wait() {
@@ -114,19 +104,35 @@ void LevelZeroStream::awaitEvents() {
   target.check(api.zeEventHostSynchronize(events[eventsInFlight - 1], UINT64_MAX),
                "zeEventHostSynchronize");
   eventsToReset = std::exchange(eventsInFlight, 0);
-  if (kernelEvent != nullptr)
-    readKernelTime();
+  followedEvents.clear();
 }
 
-void LevelZeroStream::readKernelTime() {
-  ze_kernel_timestamp_result_t stamps{};
-  target.check(api.zeEventQueryKernelTimestamp(std::exchange(kernelEvent, nullptr), &stamps),
-               "zeEventQueryKernelTimestamp");
-  // The counter may have wrapped.
-  const uint32_t bits = target.properties.kernelTimestampValidBits;
-  const uint64_t mask = bits < 64 ? (uint64_t{1} << bits) - 1 : UINT64_MAX;
-  kernelNanoseconds = ((stamps.context.kernelEnd - stamps.context.kernelStart) & mask) *
-                      target.properties.timerResolution;
+std::shared_ptr<DriverEvent> LevelZeroStream::record() {
+  ze_command_list_handle_t list = listFor(target.computeEngine, computeList);
+  if (exposed)
+    target.check(api.zeCommandListAppendBarrier(list, nullptr, 0, nullptr),
+                 "zeCommandListAppendBarrier");
+  // Now, since `follow` would reset a full chain while the barrier below waits for it.
+  nextEvent();
+  auto event = std::make_shared<LevelZeroEvent>(recordSupply);
+  // It outlives the chain's next reset, so it cannot be a link of the chain. The chain follows it.
+  ze_event_handle_t *previous = lastEvent();
+  target.check(
+      api.zeCommandListAppendBarrier(list, event->handle(), previous != nullptr ? 1 : 0, previous),
+      "zeCommandListAppendBarrier");
+  follow(event);
+  return event;
+}
+
+void LevelZeroStream::follow(const std::shared_ptr<DriverEvent> &event) {
+  ze_command_list_handle_t list = listFor(target.computeEngine, computeList);
+  append("zeCommandListAppendBarrier", nextEvent(),
+         [&](ze_event_handle_t signal, uint32_t count, const ze_event_handle_t *previous) {
+           std::array waits{static_cast<LevelZeroEvent &>(*event).handle(),
+                            count != 0 ? *previous : nullptr};
+           return api.zeCommandListAppendBarrier(list, signal, count + 1, waits.data());
+         });
+  followedEvents.push_back(event);
 }
 
 tgt_rtl_native_handles LevelZeroStream::nativeHandles() {

@@ -134,7 +134,7 @@ std::unique_ptr<DriverStream> OpenClContext::createStream(bool timed) {
     const std::scoped_lock lock(mutex);
     queues.push_back(queue);
   }
-  return std::make_unique<OpenClStream>(*this, queue, timed);
+  return std::make_unique<OpenClStream>(*this, queue);
 }
 
 std::unique_ptr<DriverProgram> OpenClContext::build(KernelCode spirv) {

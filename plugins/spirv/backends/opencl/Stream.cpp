@@ -7,14 +7,15 @@
 
 namespace ompspirv::opencl {
 
-OpenClStream::OpenClStream(OpenClContext &context, cl_command_queue queue, bool timed)
-    : context(context), target(context.target), api(context.api), queue(queue), timed(timed) {}
+OpenClStream::OpenClStream(OpenClContext &context, cl_command_queue queue)
+    : context(context), target(context.target), api(context.api), queue(queue) {}
 
 template <class Enqueue, class... Arguments>
 void OpenClStream::enqueue(const char *call, Enqueue function, Arguments... arguments) {
   cl_event event = nullptr;
   target.check(function(queue, arguments..., 0, nullptr, &event), call);
   commands.push_back({call, {event, api.clReleaseEvent}});
+  ++commandCount;
 }
 
 void OpenClStream::copy(void *to, const void *from, uint64_t size, Direction /*direction*/) {
@@ -40,14 +41,14 @@ void OpenClStream::launch(DriverProgram &program, const Grid &grid,
   const auto allocationsHeld = context.declareAllocations(kernel.handle());
   enqueue("clEnqueueNDRangeKernel", api.clEnqueueNDRangeKernel, kernel.handle(), 1, nullptr,
           &global, &local);
-  commands.back().isKernel = true;
+  commands.back().program = &program;
 }
 
 void OpenClStream::wait() {
   try {
     target.check(api.clFinish(queue), "clFinish");
     for (const Command &command : commands)
-      conclude(command);
+      check(command);
   } catch (...) {
     commands.clear();
     throw;
@@ -55,27 +56,44 @@ void OpenClStream::wait() {
   commands.clear();
 }
 
-void OpenClStream::conclude(const Command &command) {
+std::shared_ptr<DriverEvent> OpenClStream::record() {
+  cl_event marker = nullptr;
+  target.check(api.clEnqueueMarkerWithWaitList(queue, 0, nullptr, &marker),
+               "clEnqueueMarkerWithWaitList");
+  auto event =
+      std::make_shared<OpenClEvent>(target, OwnedEvent(marker, api.clReleaseEvent), commandCount);
+  target.check(api.clFlush(queue), "clFlush");
+  return event;
+}
+
+void OpenClStream::follow(const std::shared_ptr<DriverEvent> &event) {
+  cl_event marker = static_cast<OpenClEvent &>(*event).marker.get();
+  target.check(api.clEnqueueBarrierWithWaitList(queue, 1, &marker, nullptr),
+               "clEnqueueBarrierWithWaitList");
+}
+
+void OpenClStream::checkUpTo(const DriverEvent &event) {
+  const uint64_t later = commandCount - static_cast<const OpenClEvent &>(event).commandsBefore;
+  const auto end = commands.end() - static_cast<ptrdiff_t>(std::min(later, commands.size()));
+  std::for_each(commands.begin(), end, [&](const Command &command) { check(command); });
+  commands.erase(commands.begin(), end);
+}
+
+void OpenClStream::check(const Command &command) const {
   // clFinish succeeds even if a command did not. Only its event tells.
-  cl_int status = CL_COMPLETE;
-  target.check(api.clGetEventInfo(command.event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS,
-                                  sizeof status, &status, nullptr),
-               "clGetEventInfo");
-  if (status == -1 && target.isPocl && command.isKernel)
-    throw Error(command.call, " failed on ", target.name,
-                ": PoCL could not link or load the kernel. It needs a working ld, and a folder in "
-                "POCL_CACHE_DIR that has space and allows execution");
-  target.check(std::min(status, CL_COMPLETE), command.call);
-  if (!timed || !command.isKernel)
-    return;
-  const auto time = [&](cl_profiling_info what) {
-    cl_ulong value = 0;
-    target.check(
-        api.clGetEventProfilingInfo(command.event.get(), what, sizeof value, &value, nullptr),
-        "clGetEventProfilingInfo");
-    return value;
-  };
-  kernelNanoseconds = time(CL_PROFILING_COMMAND_END) - time(CL_PROFILING_COMMAND_START);
+  const cl_int status = statusOf(target, command.event.get());
+  try {
+    if (status == -1 && target.isPocl && command.program != nullptr)
+      throw Error(
+          command.call, " failed on ", target.name,
+          ": PoCL could not link or load the kernel. It needs a working ld, and a folder in "
+          "POCL_CACHE_DIR that has space and allows execution");
+    target.check(std::min(status, CL_COMPLETE), command.call);
+  } catch (const Error &error) {
+    if (command.program != nullptr)
+      throw LaunchFailure(command.program, error.what());
+    throw;
+  }
 }
 
 tgt_rtl_native_handles OpenClStream::nativeHandles() {

@@ -1,11 +1,13 @@
-// A libcuda.so.1 for machines without an NVIDIA card. It moves data, and only when a stream is
-// waited for; it checks contexts, handles and PTX; it makes any call fail on request. It runs no
-// kernel.
+// A libcuda.so.1 for machines without an NVIDIA card. It moves data, and only when a stream or an
+// event is waited for; it checks contexts, handles and PTX; it makes any call fail on request. It
+// runs no kernel.
 #include "Controls.h"
 #include "backends/cuda/Api.h"
 #include "common/Error.h"
 
+#include <chrono>
 #include <cstring>
+#include <deque>
 #include <fstream>
 #include <functional>
 #include <map>
@@ -18,9 +20,18 @@
 namespace ompspirv::cuda {
 
 struct OpaqueContext {};
-struct OpaqueEvent {};
 struct OpaqueStream {
-  std::vector<std::function<void()>> work;
+  std::deque<std::function<void()>> work;
+};
+/// Work may still refer to it after its event is destroyed.
+struct Recording {
+  StreamHandle stream;
+  std::optional<std::chrono::steady_clock::time_point> time;
+};
+struct OpaqueEvent {
+  bool timed;
+  bool polled = false;
+  std::shared_ptr<Recording> recording;
 };
 struct OpaqueLink {
   char *log;
@@ -45,6 +56,7 @@ namespace {
 using mock::require;
 
 constexpr Result invalidPtx = 218;
+constexpr Result invalidHandle = 400;
 constexpr Result notFound = 500;
 constexpr Result unknown = 999;
 constexpr int sharedBytesOptIn = 227 << 10;
@@ -56,7 +68,7 @@ struct State {
   std::map<const char *, const char *> known;
   std::set<ModuleHandle> modules;
   std::vector<std::unique_ptr<OpaqueStream>> streams;
-  OpaqueEvent event;
+  std::set<EventHandle> events;
 };
 
 State &state() {
@@ -94,10 +106,28 @@ Result release(void *address) {
   return success;
 }
 
+void runNext(StreamHandle stream) {
+  const std::function<void()> work = std::move(stream->work.front());
+  stream->work.pop_front();
+  work();
+}
+
 Result finish(StreamHandle stream) {
-  for (const auto &work : std::exchange(stream->work, {}))
-    work();
+  while (!stream->work.empty())
+    runNext(stream);
   return success;
+}
+
+Result runUpTo(const Recording &recording) {
+  while (!recording.time)
+    runNext(recording.stream);
+  return success;
+}
+
+const std::shared_ptr<Recording> &recordingOf(EventHandle event) {
+  require(state().events.contains(event) && event->recording,
+          "an event is used that was destroyed, or never recorded");
+  return event->recording;
 }
 
 [[gnu::destructor]] void checkForLeaks() {
@@ -255,20 +285,55 @@ Result cuStreamSynchronize(StreamHandle stream) {
   return finish(stream);
 }
 
-Result cuEventCreate(EventHandle *event, unsigned /*flags*/) {
+Result cuStreamWaitEvent(StreamHandle stream, EventHandle event, unsigned flags) {
   ENTER_CONTEXT();
-  *event = &state().event;
+  require(flags == 0, "a stream waits for an event with flags");
+  stream->work.emplace_back([recording = recordingOf(event)] { runUpTo(*recording); });
   return success;
 }
 
-Result cuEventRecord(EventHandle /*event*/, StreamHandle /*stream*/) {
+Result cuEventCreate(EventHandle *event, unsigned flags) {
   ENTER_CONTEXT();
+  *event = *state().events.insert(new OpaqueEvent{(flags & eventWithoutTiming) == 0}).first;
   return success;
 }
 
-Result cuEventElapsedTime(float *milliseconds, EventHandle /*start*/, EventHandle /*end*/) {
+Result cuEventDestroy(EventHandle event) {
   ENTER_CONTEXT();
-  *milliseconds = 0;
+  require(state().events.erase(event) == 1, "an event is destroyed twice");
+  delete event;
+  return success;
+}
+
+Result cuEventRecord(EventHandle event, StreamHandle stream) {
+  ENTER_CONTEXT();
+  event->recording = std::make_shared<Recording>(stream);
+  stream->work.emplace_back(
+      [recording = event->recording] { recording->time = std::chrono::steady_clock::now(); });
+  return success;
+}
+
+/// The work gets done between the first question and the second.
+Result cuEventQuery(EventHandle event) {
+  ENTER_CONTEXT();
+  const Recording &recording = *recordingOf(event);
+  return recording.time || std::exchange(event->polled, true) ? runUpTo(recording) : notReady;
+}
+
+Result cuEventSynchronize(EventHandle event) {
+  ENTER_CONTEXT();
+  return runUpTo(*recordingOf(event));
+}
+
+Result cuEventElapsedTime(float *milliseconds, EventHandle start, EventHandle end) {
+  ENTER_CONTEXT();
+  const auto from = recordingOf(start)->time;
+  const auto to = recordingOf(end)->time;
+  if (!start->timed || !end->timed)
+    return invalidHandle;
+  if (!from || !to)
+    return notReady;
+  *milliseconds = std::chrono::duration<float, std::milli>(*to - *from).count();
   return success;
 }
 

@@ -262,6 +262,10 @@ void fillTable(cl_icd_dispatch &table) {
   PASS_ON(clSetKernelArg);
   PASS_ON(clEnqueueSVMMemcpy);
   PASS_ON(clEnqueueSVMMemFill);
+  PASS_ON(clEnqueueMarkerWithWaitList);
+  PASS_ON(clEnqueueBarrierWithWaitList);
+  PASS_ON(clWaitForEvents);
+  PASS_ON(clFlush);
   PASS_ON(clFinish);
   REPLACE(clGetEventInfo, getEventStatus);
   PASS_ON(clGetEventProfilingInfo);

@@ -146,6 +146,12 @@ protected:
     ok(__tgt_rtl_synchronize(queue));
   }
 
+  tgt_rtl_ticket ticket() {
+    tgt_rtl_ticket latest = 0;
+    ok(__tgt_rtl_get_ticket(queue, &latest));
+    return latest;
+  }
+
   [[nodiscard]] bool inGpuShape() const {
     const char *forced = std::getenv("LIBOMPTARGET_SPIRV_SHAPE");
     return forced != nullptr ? std::string_view(forced) == "gpu" : info.is_gpu != 0;
