@@ -1,5 +1,6 @@
 // The driver, its devices and contexts, and the check for leaks at exit.
 #include "State.h"
+#include "backends/Backends.h"
 #include "backends/DeviceIdentity.h"
 #include "common/Error.h"
 #include "kernels/SpirvModule.h"
@@ -124,6 +125,9 @@ ze_result_t zeDeviceGetComputeProperties(ze_device_handle_t /*device*/,
                                          ze_device_compute_properties_t *properties) {
   requireType(properties, ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_PROPERTIES);
   properties->maxTotalGroupSize = properties->maxGroupSizeX = maxGroupSize;
+  properties->numSubGroupSizes = 2;
+  properties->subGroupSizes[0] = 16;
+  properties->subGroupSizes[1] = 32;
   properties->maxGroupCountX = UINT32_MAX;
   properties->maxSharedLocalMemory = localMemoryBytes;
   return ZE_RESULT_SUCCESS;
@@ -215,7 +219,8 @@ uint64_t memoryBytes() { return controlNumber("OMP_SPIRV_MOCK_MEMORY", uint64_t{
 
 SpirvSupport supportedSpirv() {
   SpirvSupport support = state().executorInfo.spirv;
-  support.version = spirvVersion(1, 2);
+  // Version 1.3 brings shuffles, which the driver underneath must then run.
+  support.version = spirvVersion(1, support.features.contains("GroupNonUniformShuffle") ? 3 : 2);
   if (lacks("fp64"))
     support.features.erase("Float64");
   if (lacks("int64-atomics"))

@@ -6,8 +6,12 @@ file(MAKE_DIRECTORY ${modules_dir})
 file(STRINGS ${kernels} sections REGEX "^#(el)?if defined")
 foreach(section IN LISTS sections)
   string(REGEX REPLACE ".*\\((.*)\\)" "\\1" name ${section})
+  set(version 1.2)
+  if(name MATCHES shuffle)
+    set(version 1.3)
+  endif()
   add_custom_command(OUTPUT ${modules_dir}/${name}.spv DEPENDS ${kernels}
-    COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang --target=spirv64v1.2 -cl-std=CL2.0 -O1 -D${name}
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang --target=spirv64v${version} -cl-std=CL2.0 -O1 -D${name}
             -c ${kernels} -o ${modules_dir}/${name}.spv)
   list(APPEND modules ${modules_dir}/${name}.spv)
 endforeach()

@@ -55,6 +55,9 @@ struct DeviceInfo {
   uint64_t localMemoryBytes = 0;
   uint32_t computeUnits = 1;
   uint32_t maxThreads = 1;
+  /// A group whose size is a multiple of this leaves no lane idle. Where the driver picks a size
+  /// for each kernel, as Intel's do, this is the largest.
+  uint32_t subGroupSize = 1;
   uint32_t pciVendor = 0;
   /// How fast `intelCycleCounter` counts at most; 0 if kernels are not to read it.
   uint32_t clockMegahertz = 0;
@@ -181,10 +184,5 @@ struct Driver {
   /// Throws `Error`, with reason and remedy, if the driver is of no use.
   std::function<Findings()> load;
 };
-
-std::vector<Driver> cudaDrivers();
-std::vector<Driver> levelZeroDrivers(bool subDevices);
-std::vector<Driver> openClDrivers();
-Driver openClDriver(const std::string &library);
 
 } // namespace ompspirv

@@ -1,5 +1,6 @@
 #include "core/Discovery.h"
 
+#include "backends/Backends.h"
 #include "common/Error.h"
 #include "common/Settings.h"
 
@@ -112,15 +113,13 @@ private:
 
 std::vector<Driver> installedDrivers(const Options &options) {
   std::vector<Driver> drivers;
-  const auto allows = [&](const char *backend) {
-    return options.backend.empty() || options.backend == backend;
+  const auto add = [&](const char *backend, auto listDrivers) {
+    if (options.backend.empty() || options.backend == backend)
+      std::ranges::move(listDrivers(options), std::back_inserter(drivers));
   };
-  if (allows("cuda"))
-    std::ranges::move(cudaDrivers(), std::back_inserter(drivers));
-  if (allows("level_zero"))
-    std::ranges::move(levelZeroDrivers(options.subDevices), std::back_inserter(drivers));
-  if (allows("opencl"))
-    std::ranges::move(openClDrivers(), std::back_inserter(drivers));
+#define ADD(name, listDrivers) add(name, listDrivers);
+  OMP_SPIRV_BACKENDS(ADD)
+#undef ADD
   return drivers;
 }
 

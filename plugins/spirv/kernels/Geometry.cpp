@@ -10,7 +10,6 @@
 namespace ompspirv {
 namespace {
 
-constexpr uint32_t gpuLanes = 32;
 constexpr uint32_t gpuThreads = 256;
 constexpr uint32_t gpuThreadsAmongTeams = 128;
 constexpr uint32_t gpuGroupsPerUnit = 32;
@@ -42,7 +41,7 @@ uint32_t threadsThatSpread(const tgt_rtl_launch &launch, const GeometryLimits &l
   if (launch.trip_count == 0 || limits.reducesAcrossTeams || launch.teams[0] != 0)
     return gpuThreads;
   const uint64_t each = divideRoundingUp(launch.trip_count, limits.computeUnits);
-  return static_cast<uint32_t>(roundUp(std::min<uint64_t>(each, gpuThreads), gpuLanes));
+  return static_cast<uint32_t>(roundUp(std::min<uint64_t>(each, gpuThreads), limits.subGroupSize));
 }
 
 void chooseThreads(Geometry &geometry, const Kernel &kernel, const Variant &variant,

@@ -22,6 +22,7 @@ GeometryLimits limitsOf(const Device &device, const BuiltKernel &built) {
       lists(*built.variant, LaunchField::Stacks) || lists(*built.variant, LaunchField::StackBytes);
   return {.computeUnits = std::max(info.computeUnits, 1U),
           .maxGroupSize = std::max(std::min(info.maxThreads, program.maxThreads), 1U),
+          .subGroupSize = std::max(info.subGroupSize, 1U),
           .residentThreads = program.residentThreads,
           .localMemoryBytes =
               info.localMemoryBytes - std::min(program.staticLocalBytes, info.localMemoryBytes),

@@ -140,11 +140,9 @@ std::set<std::string, std::less<>> baseFeatures() {
           "Int16",     "Int8",          "SPV_KHR_no_integer_wrap_decoration"};
 }
 
-void addIntelGpuTraits(DeviceInfo &info, uint32_t megahertz) {
-  info.migratesWholeAllocations = true;
-  info.clockMegahertz = megahertz;
-  if (megahertz != 0)
-    info.spirv.features.insert(intelCycleCounter);
+void addSubGroupShuffles(SpirvSupport &support) {
+  if (support.version >= spirvVersion(1, 3))
+    support.features.insert({"GroupNonUniform", "GroupNonUniformShuffle"});
 }
 
 void addFloatAtomicFeatures(SpirvSupport &support, unsigned bits, uint64_t flags) {

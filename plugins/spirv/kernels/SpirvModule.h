@@ -30,8 +30,8 @@ std::string unmetNeeds(const ModuleSummary &module, const SpirvSupport &device);
 /// What every device that the plugin accepts has.
 std::set<std::string, std::less<>> baseFeatures();
 
-/// What holds for an Intel GPU through either API. The speed is its highest, or 0 if unknown.
-void addIntelGpuTraits(DeviceInfo &info, uint32_t megahertz);
+/// Adds shuffles within a sub-group, if the device's version of SPIR-V has them.
+void addSubGroupShuffles(SpirvSupport &support);
 
 /// Adds what `cl_ext_float_atomics` or `ZE_extension_float_atomics` reports for floats of this
 /// width. Both number their flags alike.

@@ -39,13 +39,13 @@ bool MemoryPool::free(void *address) {
   if (live.empty())
     return false;
   liveBytes -= live.mapped();
-  const auto region = std::prev(regions.upper_bound(live.key()));
-  if (region->second.isSlab) {
-    returnToSlab(live.key(), live.mapped(), region->first);
+  const auto reservation = std::prev(reservations.upper_bound(live.key()));
+  if (reservation->second.isSlab) {
+    returnToSlab(live.key(), live.mapped(), reservation->first);
   } else if (live.mapped() <= threshold) {
-    retireRegion(region->first);
+    retireReservation(reservation->first);
   } else {
-    regions.erase(region);
+    reservations.erase(reservation);
     source.free(address);
   }
   return true;
@@ -58,11 +58,11 @@ void MemoryPool::releaseIdle() {
 
 bool MemoryPool::contains(const void *address, uint64_t size) {
   const std::scoped_lock lock(mutex);
-  const auto next = regions.upper_bound(addressOf(address));
-  if (next == regions.begin())
+  const auto next = reservations.upper_bound(addressOf(address));
+  if (next == reservations.begin())
     return false;
-  const auto &[start, region] = *std::prev(next);
-  return addressOf(address) + size <= start + region.size;
+  const auto &[start, reservation] = *std::prev(next);
+  return addressOf(address) + size <= start + reservation.size;
 }
 
 uint64_t MemoryPool::usedBytes() {
@@ -82,11 +82,11 @@ uint64_t MemoryPool::takeFromSlab(uint64_t size) {
     std::tie(room, start) = *gap;
     removeGap(start, room);
   } else {
-    start =
-        obtainRegion(std::clamp(std::bit_floor(slabBytes / 2), smallestSlab, largestSlab), true);
+    start = obtainReservation(std::clamp(std::bit_floor(slabBytes / 2), smallestSlab, largestSlab),
+                              true);
     if (start == 0)
       return takeWhole(size);
-    room = regions.at(start).size;
+    room = reservations.at(start).size;
     slabBytes += room;
   }
   const uint64_t padding = -start % alignment;
@@ -95,31 +95,31 @@ uint64_t MemoryPool::takeFromSlab(uint64_t size) {
   return start + padding;
 }
 
-uint64_t MemoryPool::takeWhole(uint64_t size) { return obtainRegion(size, false); }
+uint64_t MemoryPool::takeWhole(uint64_t size) { return obtainReservation(size, false); }
 
-uint64_t MemoryPool::obtainRegion(uint64_t size, bool isSlab) {
-  for (auto idle = idleRegions.rbegin(); idle != idleRegions.rend(); ++idle) {
+uint64_t MemoryPool::obtainReservation(uint64_t size, bool isSlab) {
+  for (auto idle = idleReservations.rbegin(); idle != idleReservations.rend(); ++idle) {
     const uint64_t address = *idle;
-    Region &region = regions.at(address);
-    if (region.size >= size && region.size - size <= size / 4) {
-      idleRegions.erase(std::next(idle).base());
-      idleBytes -= region.size;
-      region.isSlab = isSlab;
+    Reservation &reservation = reservations.at(address);
+    if (reservation.size >= size && reservation.size - size <= size / 4) {
+      idleReservations.erase(std::next(idle).base());
+      idleBytes -= reservation.size;
+      reservation.isSlab = isSlab;
       return address;
     }
   }
   void *fresh = source.allocate(size);
-  if (fresh == nullptr && !idleRegions.empty()) {
+  if (fresh == nullptr && !idleReservations.empty()) {
     releaseIdleAbove(0);
     fresh = source.allocate(size);
   }
   if (fresh != nullptr)
-    regions.emplace(addressOf(fresh), Region{size, isSlab});
+    reservations.emplace(addressOf(fresh), Reservation{size, isSlab});
   return addressOf(fresh);
 }
 
 void MemoryPool::returnToSlab(uint64_t address, uint64_t size, uint64_t slab) {
-  const uint64_t slabSize = regions.at(slab).size;
+  const uint64_t slabSize = reservations.at(slab).size;
   if (const auto after = gapSizes.find(address + size);
       after != gapSizes.end() && after->first != slab + slabSize) {
     size += after->second;
@@ -133,23 +133,23 @@ void MemoryPool::returnToSlab(uint64_t address, uint64_t size, uint64_t slab) {
     }
   if (size == slabSize) {
     slabBytes -= slabSize;
-    retireRegion(slab);
+    retireReservation(slab);
   } else {
     addGap(address, size);
   }
 }
 
-void MemoryPool::retireRegion(uint64_t address) {
-  idleRegions.push_back(address);
-  idleBytes += regions.at(address).size;
+void MemoryPool::retireReservation(uint64_t address) {
+  idleReservations.push_back(address);
+  idleBytes += reservations.at(address).size;
   // Whoever raises the threshold wants a few such blocks kept.
   releaseIdleAbove(threshold > maxIdleBytes ? saturatingProduct(threshold, 4) : maxIdleBytes);
 }
 
 void MemoryPool::releaseIdleAbove(uint64_t limit) {
   while (idleBytes > limit) {
-    const auto oldest = regions.extract(idleRegions.front());
-    idleRegions.pop_front();
+    const auto oldest = reservations.extract(idleReservations.front());
+    idleReservations.pop_front();
     idleBytes -= oldest.mapped().size;
     source.free(pointerTo(oldest.key()));
   }

@@ -40,17 +40,17 @@ public:
 
 private:
   /// A driver allocation: a slab that small blocks share, or one large block.
-  struct Region {
+  struct Reservation {
     uint64_t size;
     bool isSlab;
   };
 
   uint64_t takeFromSlab(uint64_t size);
   uint64_t takeWhole(uint64_t size);
-  /// Reuses an idle region that is not much larger, or asks the source. 0 if it has none.
-  uint64_t obtainRegion(uint64_t size, bool isSlab);
+  /// Reuses an idle reservation that is not much larger, or asks the source. 0 if it has none.
+  uint64_t obtainReservation(uint64_t size, bool isSlab);
   void returnToSlab(uint64_t address, uint64_t size, uint64_t slab);
-  void retireRegion(uint64_t address);
+  void retireReservation(uint64_t address);
   void releaseIdleAbove(uint64_t limit);
   void addGap(uint64_t address, uint64_t size);
   void removeGap(uint64_t address, uint64_t size);
@@ -59,8 +59,8 @@ private:
   const uint64_t threshold;
 
   std::mutex mutex;
-  std::map<uint64_t, Region> regions;
-  std::list<uint64_t> idleRegions; ///< Oldest first.
+  std::map<uint64_t, Reservation> reservations;
+  std::list<uint64_t> idleReservations; ///< Oldest first.
   std::unordered_map<uint64_t, uint64_t> liveSizes;
   std::map<uint64_t, uint64_t> gapSizes;
   std::set<std::pair<uint64_t, uint64_t>> gapsBySize;

@@ -1,5 +1,6 @@
 #include "os/DriverSignals.h"
 
+#include "backends/Quirks.h"
 #include "common/Imports.h"
 
 #include <algorithm>
@@ -22,10 +23,10 @@ sighandler_t filteredSignal(int number, sighandler_t wanted) {
   return sigaction(number, nullptr, &present) == 0 ? present.sa_handler : SIG_ERR;
 }
 
-bool isIntelGpuDriver(const dl_phdr_info &library) {
+bool needsSignalHandlers(const dl_phdr_info &library) {
   std::error_code absent;
-  const std::string file = std::filesystem::canonical(library.dlpi_name, absent).filename();
-  return file.starts_with("libze_intel_gpu") || file.starts_with("libigdrcl");
+  return Quirks::ofLibrary(std::filesystem::canonical(library.dlpi_name, absent))
+      .has(Quirk::NeedsSignalHandlers);
 }
 
 /// Those past the first `count` that may not have handlers.
@@ -33,7 +34,7 @@ std::vector<dl_phdr_info> librariesAfter(size_t count) {
   std::vector<dl_phdr_info> libraries = loadedLibraries();
   libraries.erase(libraries.begin(),
                   libraries.begin() + static_cast<ptrdiff_t>(std::min(count, libraries.size())));
-  std::erase_if(libraries, isIntelGpuDriver);
+  std::erase_if(libraries, needsSignalHandlers);
   return libraries;
 }
 

@@ -72,6 +72,21 @@ KERNEL(ulong globals) { AT(ulong, globals)[0] += 100; }
 // The third global says where to leave the first.
 KERNEL(ulong globals) { *AT(ulong, AT(ulong, globals)[2]) = AT(ulong, globals)[0]; }
 
+#elif defined(shuffle_unevenly)
+// Sub-groups shuffle different numbers of times. Leaves 1 where that went right.
+__attribute__((overloadable, convergent)) uint sub_group_shuffle_xor(uint value, uint mask);
+KERNEL(ulong out) {
+  uint lane = get_sub_group_local_id(), mask = get_sub_group_size() > 1, sum = 0, expected = 0;
+  for (uint round = 0; round < get_sub_group_id() % 3; ++round) {
+    sum += sub_group_shuffle_xor(lane + round, mask);
+    expected += (lane ^ mask) + round;
+  }
+  AT(int, out)[get_global_id(0)] = sum == expected ? 1 : -1;
+}
+
+#elif defined(mark)
+KERNEL(ulong out) { AT(int, out)[get_global_id(0)] = 2; }
+
 #elif defined(halve_double)
 KERNEL(ulong data) { *AT(double, data) *= 0.5; }
 #endif

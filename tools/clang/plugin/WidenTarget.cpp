@@ -17,6 +17,12 @@ struct ProtectedMembers : clang::TargetInfo {
   static constexpr auto widestAlignedAtomic = &ProtectedMembers::MaxAtomicPromoteWidth;
 };
 
+void reportMiss(clang::DiagnosticsEngine &diagnostics, llvm::StringRef aim, llvm::StringRef cause) {
+  diagnostics.Report(diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error,
+                                                 "omp-spirv cannot %0 for the device, since %1"))
+      << aim << cause;
+}
+
 /// The target's class is private to clang, so its method can be overridden only in its vtable.
 void allowInt128(clang::TargetInfo &target, clang::DiagnosticsEngine &diagnostics) {
   struct VirtualMethod {
@@ -28,19 +34,19 @@ void allowInt128(clang::TargetInfo &target, clang::DiagnosticsEngine &diagnostic
   char *vtable = *reinterpret_cast<char **>(&target);
   auto *slot = reinterpret_cast<Method *>(vtable + method.offsetPlusOne - 1);
   using llvm::sys::Memory;
-  if (const std::error_code problem =
-          Memory::protectMappedMemory({slot, sizeof *slot}, Memory::MF_READ | Memory::MF_WRITE))
-    diagnostics.Report(diagnostics.getCustomDiagID(
-        clang::DiagnosticsEngine::Error,
-        "omp-spirv cannot enable __int128 for the device, since mprotect failed: %0"))
-        << problem.message();
-  else
+  const std::error_code problem =
+      Memory::protectMappedMemory({slot, sizeof *slot}, Memory::MF_READ | Memory::MF_WRITE);
+  if (!problem)
     *slot = [](const clang::TargetInfo *) { return true; };
+  if (!target.hasInt128Type())
+    reportMiss(diagnostics, "enable __int128",
+               problem ? "mprotect failed: " + problem.message()
+                       : "this clang's target class is not laid out as expected");
 }
 
 /// The device has the host's long double, but its macros describe a double. Clang defines the
 /// host's macros first, so dropping each second definition leaves the true ones.
-void describeHostLongDouble(clang::Preprocessor &preprocessor) {
+void describeHostLongDouble(clang::Preprocessor &preprocessor, const clang::TargetInfo *host) {
   std::string kept;
   llvm::StringSet<> defined;
   for (const llvm::StringRef line : llvm::split(preprocessor.getPredefines(), '\n')) {
@@ -49,6 +55,11 @@ void describeHostLongDouble(clang::Preprocessor &preprocessor) {
     if (!describes || defined.insert(line.split(' ').second.split(' ').first).second)
       kept += line.str() + '\n';
   }
+  const std::string size = "#define __SIZEOF_LONG_DOUBLE__ ";
+  if (host != nullptr && defined.contains("__SIZEOF_LONG_DOUBLE__") &&
+      !llvm::StringRef(kept).contains(size + std::to_string(host->getLongDoubleWidth() / 8) + '\n'))
+    reportMiss(preprocessor.getDiagnostics(), "describe the host's long double",
+               "clang has not defined the host's macros first");
   preprocessor.setPredefines(std::move(kept));
 }
 
@@ -81,7 +92,7 @@ Repair widenTarget(clang::CompilerInstance &compiler) {
   if (const clang::TargetInfo *host = compiler.getAuxTarget())
     target.*ProtectedMembers::widestAlignedAtomic = host->getMaxAtomicPromoteWidth();
   allowInt128(target, compiler.getDiagnostics());
-  describeHostLongDouble(compiler.getPreprocessor());
+  describeHostLongDouble(compiler.getPreprocessor(), compiler.getAuxTarget());
   describeOnlyLines(compiler.getCodeGenOpts());
   emitInlineBodies(compiler.getCodeGenOpts());
   return nullptr;

@@ -29,6 +29,7 @@ inline constexpr Result notSupported = 801;
 
 enum class DeviceAttribute : int {
   MaxThreadsPerBlock = 1,
+  WarpSize = 10,
   Multiprocessors = 16,
   PciBus = 33,
   PciDevice = 34,

@@ -19,6 +19,7 @@ SpirvSupport translatableSpirv() {
   support.features.insert({"GenericPointer", "Float16", "Float64", "Int64Atomics",
                            "AtomicFloat32AddEXT", "AtomicFloat64AddEXT",
                            "SPV_EXT_shader_atomic_float_add"});
+  addSubGroupShuffles(support);
   return support;
 }
 
@@ -66,6 +67,7 @@ FoundDevice describeDevice(const CudaApi &api, int ordinal, const std::string &d
            .localMemoryBytes = static_cast<uint64_t>(target.sharedMemoryBytes),
            .computeUnits = attribute(Multiprocessors),
            .maxThreads = attribute(MaxThreadsPerBlock),
+           .subGroupSize = attribute(WarpSize),
            .pciVendor = nvidiaPciVendor,
            .isGpu = true,
            .reachesHostMemory = attribute(PageableMemoryAccess) != 0,

@@ -1,6 +1,7 @@
 #include "backends/level_zero/Devices.h"
 
 #include "backends/DeviceIdentity.h"
+#include "backends/Quirks.h"
 #include "backends/level_zero/Context.h"
 #include "common/Error.h"
 #include "kernels/SpirvModule.h"
@@ -89,6 +90,10 @@ private:
     info.maxThreads = target.maxThreads =
         std::min(compute.maxTotalGroupSize, compute.maxGroupSizeX);
     info.localMemoryBytes = compute.maxSharedLocalMemory;
+    for (const uint32_t size :
+         std::span(compute.subGroupSizes,
+                   std::min<uint32_t>(compute.numSubGroupSizes, ZE_SUBGROUPSIZE_COUNT)))
+      info.subGroupSize = std::max(info.subGroupSize, size);
     // A group runs on one sub-slice, as a CUDA block does on one multiprocessor.
     info.computeUnits = target.properties.numSlices * target.properties.numSubslicesPerSlice;
 
@@ -121,13 +126,9 @@ private:
     auto &features = info.spirv.features = baseFeatures();
     features.insert({"GenericPointer", "Groups"});
     if (driver.extensions.contains(ZE_SUBGROUPS_EXT_NAME))
-      features.insert({"GroupNonUniform", "GroupNonUniformVote", "GroupNonUniformBallot",
-                       "GroupNonUniformArithmetic", "GroupNonUniformShuffle",
-                       "GroupNonUniformShuffleRelative"});
-    if (info.pciVendor == intelPciVendor) {
-      features.insert({"SubgroupShuffleINTEL", "SPV_INTEL_subgroups"});
-      addIntelGpuTraits(info, target.properties.coreClockRate);
-    }
+      addSubGroupShuffles(info.spirv);
+    const Quirks quirks = Quirks::ofDevice(info);
+    quirks.complete(info, target.properties.coreClockRate);
     if ((module.flags & ZE_DEVICE_MODULE_FLAG_FP16) != 0)
       features.insert("Float16");
     if ((module.flags & ZE_DEVICE_MODULE_FLAG_FP64) != 0)
@@ -139,8 +140,7 @@ private:
 
     // Without it, an index past 4 GB wraps silently. Any pointer may lead to such an array.
     target.buildOptions = "-ze-opt-greater-than-4GB-buffer-required";
-    // Intel's compiler obeys this for every GPU, though the driver promises it only with fp64.
-    if (info.pciVendor == intelPciVendor ||
+    if (quirks.has(Quirk::RoundsDivisionUnannounced) ||
         (module.fp32flags & ZE_DEVICE_FP_FLAG_ROUNDED_DIVIDE_SQRT) != 0)
       target.buildOptions += " -ze-fp32-correctly-rounded-divide-sqrt";
   }

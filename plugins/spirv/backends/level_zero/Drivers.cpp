@@ -1,3 +1,4 @@
+#include "backends/Backends.h"
 #include "backends/level_zero/Devices.h"
 #include "os/SharedLibrary.h"
 
@@ -5,8 +6,8 @@
 
 namespace ompspirv {
 
-std::vector<Driver> levelZeroDrivers(bool subDevices) {
-  const auto load = [subDevices] {
+std::vector<Driver> levelZeroDrivers(const Options &options) {
+  const auto load = [subDevices = options.subDevices] {
     if (std::getenv("ZE_ENABLE_ALT_DRIVERS") == nullptr)
       requireGraphicsDeviceFile();
     return level_zero::findDevices(level_zero::LevelZeroApi::load(), subDevices);

@@ -2,6 +2,8 @@
 // every installed driver, and say nothing of one that fails to load.
 #pragma once
 
+#include "backends/Quirks.h"
+
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_icd.h>
 
@@ -10,8 +12,6 @@
 #include <vector>
 
 namespace ompspirv::opencl {
-
-inline constexpr const char *poclPlatform = "Portable Computing Language";
 
 /// How a device gets memory that kernels can reach through any pointer.
 enum class MemoryApi : uint8_t {
@@ -41,8 +41,7 @@ struct OpenClTarget {
   std::string buildOptions;
   MemoryApi memoryApi = MemoryApi::BufferSvm;
   bool hasFineGrainBuffers = false;
-  bool isIntelGpu = false;
-  bool isPocl = false;
+  Quirks quirks;
   uint64_t maxAllocation = 0;
 };
 

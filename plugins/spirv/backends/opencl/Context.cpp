@@ -40,7 +40,7 @@ OpenClContext::OpenClContext(OpenClTarget chosen) : target(std::move(chosen)), a
   cl_int code = CL_SUCCESS;
   handle = api.clCreateContext(properties.data(), 1, &target.device, nullptr, nullptr, &code);
   target.check(code, "clCreateContext");
-  if (target.isPocl)
+  if (target.quirks.has(Quirk::LoadsKernelsWithDlopen))
     rememberPoclLoads(reinterpret_cast<const void *>(api.clFinish));
 }
 
@@ -51,7 +51,9 @@ void *OpenClContext::allocate(uint64_t size, MemoryKind kind) {
 void *OpenClContext::allocateUsm(uint64_t size, MemoryKind kind) {
   const std::array<cl_mem_properties_intel, 3> large{CL_MEM_FLAGS, unrestrictedSize, 0};
   const cl_mem_properties_intel *properties =
-      target.isIntelGpu && size > target.maxAllocation ? large.data() : nullptr;
+      size > target.maxAllocation && target.quirks.has(Quirk::NeedsFlagsForLargeArrays)
+          ? large.data()
+          : nullptr;
   cl_int code = CL_SUCCESS;
   void *address = nullptr;
   const char *call = nullptr;
@@ -146,8 +148,9 @@ std::unique_ptr<DriverProgram> OpenClContext::build(KernelCode spirv) {
 }
 
 Fit OpenClContext::fitOf(const std::string &architecture) const {
-  // Only the driver knows which of ocloc's names stand for this device.
-  return target.isIntelGpu && !architecture.starts_with("sm_") ? Fit::NeedsBuild : Fit::None;
+  return target.quirks.has(Quirk::TakesOclocBinaries) && !architecture.starts_with("sm_")
+             ? Fit::NeedsBuild
+             : Fit::None;
 }
 
 std::unique_ptr<DriverProgram> OpenClContext::load(KernelCode binary) {

@@ -34,7 +34,6 @@ public:
     target.api = &dispatchOf(platform);
     target.platform = platform;
     target.device = device;
-    target.isPocl = platformName == poclPlatform;
     target.name = platformName;
     target.name = text(CL_DEVICE_NAME);
     info.name = target.name;
@@ -61,11 +60,11 @@ public:
     info.localMemoryBytes = value<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE);
     info.computeUnits = value<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS);
     info.maxThreads = static_cast<uint32_t>(value<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE));
-    target.isIntelGpu = info.isGpu && info.pciVendor == intelPciVendor;
+    info.subGroupSize = subGroupSize(version < "OpenCL 3.0");
+    target.quirks = Quirks::ofDevice(info);
     readMemoryApi();
     readFeatures(version < "OpenCL 3.0");
-    if (target.isIntelGpu)
-      addIntelGpuTraits(info, value<cl_uint>(CL_DEVICE_MAX_CLOCK_FREQUENCY));
+    target.quirks.complete(info, value<cl_uint>(CL_DEVICE_MAX_CLOCK_FREQUENCY));
     readIdentity(position);
     chooseBuildOptions();
     info.compilerIdentity =
@@ -106,6 +105,25 @@ private:
     return newest;
   }
 
+  [[nodiscard]] uint32_t subGroupSize(bool isOpenCl2) const {
+    if (info.isGpu && extensions.contains("cl_intel_required_subgroup_size")) {
+      size_t bytes = 0;
+      const auto query = [&](size_t *sizes) {
+        target.check(target.api->clGetDeviceInfo(target.device, CL_DEVICE_SUB_GROUP_SIZES_INTEL,
+                                                 bytes, sizes, &bytes),
+                     "clGetDeviceInfo");
+      };
+      query(nullptr);
+      std::vector<size_t> sizes(bytes / sizeof(size_t) + 1, 1);
+      query(sizes.data());
+      return static_cast<uint32_t>(std::ranges::max(sizes));
+    }
+    // OpenCL 2 has no query, and every GPU's size divides 64.
+    return isOpenCl2
+               ? 64
+               : static_cast<uint32_t>(value<size_t>(CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE));
+  }
+
   void readMemoryApi() {
     const auto svm = value<cl_device_svm_capabilities>(CL_DEVICE_SVM_CAPABILITIES);
     info.reachesHostMemory = (svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) != 0;
@@ -138,13 +156,10 @@ private:
     if (extensions.contains("cl_khr_int64_base_atomics"))
       grant("cl_khr_int64_extended_atomics", {"Int64Atomics"});
     grant("cl_khr_subgroups", {"Groups", "SubgroupDispatch"});
-    grant("cl_khr_subgroup_shuffle", {"GroupNonUniform", "GroupNonUniformShuffle"});
-    grant("cl_khr_subgroup_shuffle_relative",
-          {"GroupNonUniform", "GroupNonUniformShuffleRelative"});
-    grant("cl_khr_subgroup_ballot", {"GroupNonUniform", "GroupNonUniformBallot"});
-    grant("cl_khr_subgroup_non_uniform_vote", {"GroupNonUniform", "GroupNonUniformVote"});
-    grant("cl_khr_subgroup_non_uniform_arithmetic",
-          {"GroupNonUniform", "GroupNonUniformArithmetic"});
+    // The linker uses these where only some of a group's sub-groups arrive.
+    if (extensions.contains("cl_khr_subgroup_shuffle") &&
+        !target.quirks.has(Quirk::SubGroupsAreBarriers))
+      addSubGroupShuffles(info.spirv);
     grant("cl_intel_subgroups", {"Groups", "SubgroupShuffleINTEL", "SPV_INTEL_subgroups"});
     if (extensions.contains("cl_ext_float_atomics")) {
       addFloatAtomicFeatures(info.spirv, 32, value<cl_bitfield>(singleAtomicCapabilities));
@@ -166,12 +181,12 @@ private:
   void chooseBuildOptions() {
     // Intel's CPU runtime would use OpenCL 1.2's atomics, which take no generic pointer.
     target.buildOptions = "-cl-std=CL3.0";
-    // Intel's compiler obeys this for every GPU, though the driver promises it only with fp64.
-    if (target.isIntelGpu || (value<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) &
-                              CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0)
+    if (target.quirks.has(Quirk::RoundsDivisionUnannounced) ||
+        (value<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) &
+         CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0)
       target.buildOptions += " -cl-fp32-correctly-rounded-divide-sqrt";
-    // Without it, an index past 4 GB wraps silently. Any pointer may lead to such an array.
-    if (target.isIntelGpu)
+    // For every kernel, since any pointer may lead to such an array.
+    if (target.quirks.has(Quirk::NeedsFlagsForLargeArrays))
       target.buildOptions += " -cl-intel-greater-than-4GB-buffer-required";
   }
 

@@ -1,6 +1,7 @@
 // Which OpenCL drivers are installed, and how each is loaded.
+#include "backends/Backends.h"
 #include "backends/opencl/Devices.h"
-#include "backends/opencl/PoclEnvironment.h"
+#include "backends/opencl/PoclCache.h"
 #include "common/Error.h"
 #include "common/Settings.h"
 #include "os/SharedLibrary.h"
@@ -95,40 +96,23 @@ Findings loadDriver(const std::string &library) {
 } // namespace
 
 Driver openClDriver(const std::string &library) {
-  Driver driver{.label = "OpenCL driver " + library, .load = [=] { return loadDriver(library); }};
-  const std::string file = fs::path(library).filename();
-  if (file.starts_with("libpocl")) {
-    driver.devices = Driver::Devices::Cpus;
-    driver.platform = opencl::poclPlatform;
-    driver.load = [=] {
-      opencl::preparePoclEnvironment();
-      return loadDriver(library);
-    };
-  } else if (file.starts_with("libintelocl")) {
-    driver.devices = Driver::Devices::Cpus;
-    driver.platform = "Intel(R) OpenCL";
-    driver.load = [=] {
-      // With AVX-512, its vectoriser overlooks that `v[i + 4] = v[i] + 1` feeds a later iteration.
-      // The linker has vectorised the CPU shape already.
-      setenv("CL_CONFIG_USE_VECTORIZER", "false", 0);
-      return loadDriver(library);
-    };
-  } else if (file.starts_with("libigdrcl")) {
-    driver.devices = Driver::Devices::Gpus;
-    driver.load = [=] {
-      requireGraphicsDeviceFile();
-      return loadDriver(library);
-    };
-  } else if (file.starts_with("libnvidia-opencl")) {
-    driver.devices = Driver::Devices::Gpus;
-    driver.load = []() -> Findings {
+  const Quirks quirks = Quirks::ofLibrary(library);
+  const auto load = [library, quirks] {
+    if (quirks.has(Quirk::TakesNoSpirv))
       throw Error("it takes no SPIR-V. NVIDIA cards run through the cuda back end");
-    };
-  }
+    if (quirks.has(Quirk::NeedsGraphicsDeviceFile))
+      requireGraphicsDeviceFile();
+    if (quirks.has(Quirk::NeedsWritableCache))
+      opencl::moveUnusablePoclCache();
+    quirks.setVariables();
+    return loadDriver(library);
+  };
+  Driver driver{.label = "OpenCL driver " + library, .load = load};
+  quirks.describe(driver);
   return driver;
 }
 
-std::vector<Driver> openClDrivers() {
+std::vector<Driver> openClDrivers(const Options & /*options*/) {
   std::vector<Driver> drivers;
   std::set<std::string> seen;
   for (const std::string &library : installedLibraries())

@@ -26,10 +26,9 @@ OpenClProgram::OpenClProgram(const OpenClTarget &target, cl_program unbuilt, con
       target.check(api.clSetKernelExecInfo(handle(), flag, sizeof on, &on), "clSetKernelExecInfo");
     }
   readLimits();
-  // This question makes PoCL generate and dlopen the code here. Else one of its threads would, at
-  // the first launch, and wait for ever if that comes from the constructor of a library being
-  // opened.
-  if (target.isPocl)
+  // Asking for the size makes the driver generate and open the code now, on this thread, and not on
+  // one of its own at the first launch.
+  if (target.quirks.has(Quirk::LoadsKernelsWithDlopen))
     std::ignore = binarySize();
 }
 
@@ -43,8 +42,8 @@ void OpenClProgram::readLimits() {
   };
   maxThreads = static_cast<uint32_t>(query(CL_KERNEL_WORK_GROUP_SIZE));
   staticLocalBytes = query(CL_KERNEL_LOCAL_MEM_SIZE);
-  // OpenCL does not say. Intel counts each vector engine, of 8 threads, as a compute unit.
-  residentThreads = target.isIntelGpu ? 256 : 1024;
+  // OpenCL does not say.
+  residentThreads = target.quirks.has(Quirk::CountsVectorEnginesAsUnits) ? 256 : 1024;
 }
 
 std::string OpenClProgram::buildLog() const {

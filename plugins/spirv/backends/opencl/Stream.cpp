@@ -83,7 +83,8 @@ void OpenClStream::check(const Command &command) const {
   // clFinish succeeds even if a command did not. Only its event tells.
   const cl_int status = statusOf(target, command.event.get());
   try {
-    if (status == -1 && target.isPocl && command.program != nullptr)
+    if (status == -1 && target.quirks.has(Quirk::FailsToLinkWithMinusOne) &&
+        command.program != nullptr)
       throw Error(
           command.call, " failed on ", target.name,
           ": PoCL could not link or load the kernel. It needs a working ld, and a folder in "

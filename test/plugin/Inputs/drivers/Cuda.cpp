@@ -196,6 +196,7 @@ Result cuDeviceGetAttribute(int *value, DeviceAttribute attribute, DeviceHandle 
   ENTER();
   using enum DeviceAttribute;
   std::map<DeviceAttribute, int> values{{MaxThreadsPerBlock, 1024},
+                                        {WarpSize, 32},
                                         {Multiprocessors, 4},
                                         {ComputeCapabilityMajor, 9},
                                         {MaxSharedMemoryOptIn, sharedBytesOptIn}};

@@ -162,6 +162,21 @@ TEST_F(Launch, SixteenThreadsShareOneKernel) {
     threads[thread] = std::jthread(work, thread);
 }
 
+TEST_F(Launch, AVariantWithShufflesRunsOnlyWhereTheyWork) {
+  if (!inGpuShape())
+    GTEST_SKIP() << "a group has one work-item";
+  ImageMaker maker;
+  Kernel &both = maker.add("both", module("shuffle_unevenly"), 1, {.maxThreads = 128});
+  both.variants.push_back(both.variants.back());
+  both.variants.back().spirv = maker.writer.add(module("mark"));
+  int *results = upload(std::vector<int>(128));
+  run(find(load(maker), "both"), {address(results)}, {.teams = {1}, .threads = {128}});
+  const std::vector<int> seen = download(results, 128);
+  EXPECT_THAT(seen, testing::AnyOf(testing::Each(1), testing::Each(2)));
+  if (std::string_view(info.platform) == "Portable Computing Language")
+    EXPECT_THAT(seen, testing::Each(2));
+}
+
 TEST_F(Launch, NativeHandlesAreThere) {
   tgt_rtl_native_handles handles{};
   ok(__tgt_rtl_get_native_handles(queue, &handles));

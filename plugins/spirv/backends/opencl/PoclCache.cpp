@@ -1,7 +1,6 @@
-#include "backends/opencl/PoclEnvironment.h"
+#include "backends/opencl/PoclCache.h"
 
 #include "common/Error.h"
-#include "common/Settings.h"
 #include "core/Arithmetic.h"
 #include "os/UserFolders.h"
 
@@ -29,9 +28,9 @@ bool makePrivateFolder(const std::string &folder) {
          status.st_uid == geteuid() && (status.st_mode & (S_IRWXG | S_IRWXO)) == 0;
 }
 
-/// PoCL cannot run a kernel without writing it to its own cache, and on a cluster's nodes the home
-/// folder is often read-only or full.
-void moveUnusableCache() {
+} // namespace
+
+void moveUnusablePoclCache() {
   const std::string usual = userCacheFolder();
   if (std::getenv("POCL_CACHE_DIR") != nullptr ||
       (!usual.empty() && canHoldKernels(usual + "/pocl/kcache")))
@@ -39,20 +38,6 @@ void moveUnusableCache() {
   if (const std::string spare = concat(temporaryFolder(), "/omp-spirv-pocl-", geteuid());
       makePrivateFolder(spare))
     setenv("POCL_CACHE_DIR", spare.c_str(), 0);
-}
-
-} // namespace
-
-void preparePoclEnvironment() {
-  // Else PoCL compiles a kernel again for each group size and for small and large grids, past our
-  // cache and outside any DriverSection.
-  setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
-  // Else it adds barriers of its own to loops, and can then recurse for ever over the blocks.
-  setenv("POCL_FORCE_PARALLEL_OUTER_LOOP", "0", 0);
-  // Its usual way to run a group's work-items miscompiles barriers in loops and branches.
-  if (settings::shape.choice() == "gpu")
-    setenv("POCL_WORK_GROUP_METHOD", "cbs", 0);
-  moveUnusableCache();
 }
 
 } // namespace ompspirv::opencl
