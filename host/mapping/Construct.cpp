@@ -24,8 +24,8 @@ std::string describe(const Mapping &mapping) {
   throw Error(describe(item), " has the 'present' modifier but is not mapped");
 }
 
-/// An implicit item makes do with whatever part of it is mapped, and so does one whose mapper has
-/// chosen the parts.
+/// Whether an item may be only partly mapped: OpenMP allows that for an implicit item, and for one
+/// whose mapper has chosen the parts.
 bool fits(const Item &item, const Mapping &mapping) {
   return item.size == 0 || item.has(maptype::implicit) || mapping.contains(item.begin, item.size) ||
          (item.role == Item::Role::Lookup &&
@@ -40,7 +40,8 @@ bool insistsOnCopy(const Item &item) {
 }
 
 void chooseHostMemory(std::span<Item> items, uint64_t hostArguments) {
-  // Each element costs the kernel a trip over the bus, and two copies cost about as much as four.
+  // A kernel reaches each element of pinned host memory over the bus. Up to about four such trips
+  // are cheaper than copying there and back.
   constexpr uint64_t mostBytes = 16;
   for (Item &item : items)
     if (item.has(maptype::kernelParameter)) {
@@ -144,12 +145,14 @@ void Construct::enterRegion(bool nowait, uint64_t hostArguments) {
   addReachedItems(device, clauses, list);
   awaitSettled(lock);
   const bool keepArrivals = !nowait && !table.contended;
-  // A mapping that others may count could outlive the region, and meet a kernel that uses it often.
+  // Only a mapping that is private to this region may lie in host memory. One that other constructs
+  // can use could outlive the region, and serve a kernel that touches it often.
   if (keepArrivals)
     chooseHostMemory(list.items, hostArguments);
   enterItems();
   const bool shareArrivals = hasArrivals && !keepArrivals;
-  // Nobody else can count a mapping that is still arriving, so this region will leave it last.
+  // No other construct can take a reference to a mapping that is still being filled, so this region
+  // is sure to be its last user.
   for (Item &item : list.items)
     if (item.role == Item::Role::Map && item.mapping != nullptr && item.has(maptype::from) &&
         (item.has(maptype::always) || (item.mapping->arriving && !shareArrivals))) {
@@ -172,7 +175,8 @@ void Construct::exitRegion() {
   stream.wait();
   if (id == 0)
     return;
-  // Counts fall only now, so that no other thread copies back what the kernel is still writing.
+  // Reference counts fall only after the kernel, so that no other thread copies back what it is
+  // still writing.
   std::unique_lock lock(table.mutex);
   settleArrivals();
   leaveItems();
@@ -258,7 +262,7 @@ uint64_t Construct::blockSize(std::span<Item *const> sorted) const {
 }
 
 void Construct::useWhole(Item &item, Mapping &mapping) {
-  // An implicit item makes do with the part that an earlier construct chose.
+  // If an earlier construct mapped a part of an implicit item, that part is used as it is.
   if (mapping.arriving ? !mapping.contains(item.begin, item.size) : !fits(item, mapping))
     throw Error(describe(item), " overlaps the mapping of ", describe(mapping),
                 " without lying inside it; map the whole of it first");

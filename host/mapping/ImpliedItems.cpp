@@ -98,7 +98,8 @@ private:
                (mayVisit && visit({base, extent, &link}, unmapped + 1)) || mapping != nullptr;
   }
 
-  /// Not if it is the device's own memory, or memory that the two share.
+  /// A pointer into the device's own memory, or into memory that host and device share, needs no
+  /// mapping.
   [[nodiscard]] bool needsCopy(Extent extent) const {
     return !device.isSharedBlock(extent.begin, extent.size()) &&
            isHostMemory(extent.begin, extent.size());
@@ -138,7 +139,8 @@ private:
     }
   }
 
-  /// To one object with pointers of its own. A list or tree would cost every region its length.
+  /// Follows a pointer to a single object that has pointers of its own. Lists and trees are not
+  /// followed, since every region would pay for their length.
   [[nodiscard]] bool leadsOn(const Part &link) const {
     const Layout *layout = layoutOf(link);
     return layout != nullptr && layout->holdsPointers && !layout->indexed &&
@@ -149,8 +151,9 @@ private:
     return mapping.attached && mapping.attached->contains(cell);
   }
 
-  /// Whether the device's copy of a pointer is, but for our own attachments, still the host's. No
-  /// kernel can follow that, but one may have stored a pointer of its own. Asks the device once.
+  /// Whether the device's copy of a pointer still holds the host's address, apart from attachments
+  /// that this file made. A kernel cannot follow such a pointer, so it may be replaced; one that a
+  /// kernel stored must stay. Reads the device's copy only the first time.
   bool holdsHostValue(Mapping &mapping, Address cell, const Part &link, bool mayMarkEnd) {
     if (mapping.heldHostValue && mapping.heldHostValue->contains(cell))
       return mapping.heldHostValue->at(cell);

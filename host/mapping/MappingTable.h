@@ -12,7 +12,7 @@
 
 namespace ompspirv {
 
-/// Of every block that the plugin gives.
+/// The alignment of every block that the plugin allocates.
 inline constexpr uint64_t blockAlignment = 64;
 inline constexpr uint64_t maxAlignment = 4096;
 
@@ -41,7 +41,7 @@ struct Mapping {
   uint64_t holdCountedBy = 0;
   uint32_t users = 0; ///< List items of running constructs that point here.
 
-  /// Of the block. A mapping in pinned host memory lasts for one region.
+  /// The kind of memory that holds the copy. A mapping in pinned host memory lasts for one region.
   tgt_rtl_memory memory = TGT_RTL_MEMORY_DEVICE;
   uint16_t padding = 0; ///< Bytes of the device block that precede `device`.
   Kind kind = Kind::Counted;
@@ -83,8 +83,8 @@ private:
   static constexpr size_t maxSpareNodes = 1024;
 
   std::map<Address, Mapping> mappings;
-  /// Erased nodes, with empty ranges. They spare a region its calls to malloc, and keep stale
-  /// pointers in `recent` harmless.
+  /// The table's erased nodes, kept for reuse so that a region need not call malloc. Their ranges
+  /// are empty, so a stale pointer to one in `recent` matches no address.
   std::vector<std::map<Address, Mapping>::node_type> spareNodes;
   /// The last hit for each hash of an address, so that a region's cost does not depend on how many
   /// other mappings there are.

@@ -28,7 +28,7 @@ public:
     return overlap(outputs, extent) && !overlap(inputs, extent);
   }
   [[nodiscard]] bool attaches(Address cell) const;
-  /// From the first to the last byte that is named by way of `base`.
+  /// The range from the first to the last byte of the list items that have this base address.
   [[nodiscard]] std::optional<Extent> itemsFrom(Address base) const { return hull(byBase, base); }
   /// The same for the pointers that lead to list items.
   [[nodiscard]] std::optional<Extent> pathsFrom(Address base) const { return hull(paths, base); }

@@ -32,7 +32,7 @@ int searchLibrary(dl_phdr_info *library, size_t /*size*/, void *state) {
 } // namespace
 
 bool isReadOnlyData(Address address) {
-  // This takes no lock, and settles it for the heap and the stacks.
+  // A quick test without a lock, which already answers for addresses on the heap and on stacks.
   dl_find_object library;
   if (_dl_find_object(pointerTo(address), &library) != 0)
     return false;
