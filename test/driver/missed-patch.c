@@ -2,7 +2,7 @@
 // RUN: %stock-clang -shared -fPIC -DREFUSE %s -o %t.so
 // RUN: %offload-cc -c %s -o %t.o
 // RUN: (export LD_PRELOAD=%t.so; ! %offload-cc -c %s -o %t.o) 2>&1 | FileCheck %s
-// CHECK: error: omp-spirv cannot enable __int128 for the device, since mprotect failed: Permission
+// CHECK: omp-spirv cannot enable __int128 for the device, since mprotect failed: Permission
 #include <errno.h>
 #include <stddef.h>
 

@@ -4,6 +4,7 @@
 
 #include <clang/Basic/TargetInfo.h>
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/Memory.h>
 
 #include <bit>
@@ -17,14 +18,13 @@ struct ProtectedMembers : clang::TargetInfo {
   static constexpr auto widestAlignedAtomic = &ProtectedMembers::MaxAtomicPromoteWidth;
 };
 
-void reportMiss(clang::DiagnosticsEngine &diagnostics, llvm::StringRef aim, llvm::StringRef cause) {
-  diagnostics.Report(diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error,
-                                                 "omp-spirv cannot %0 for the device, since %1"))
-      << aim << cause;
+/// An ordinary error that is reported this early is printed, but the compile still succeeds.
+[[noreturn]] void reportMiss(llvm::StringRef aim, llvm::StringRef cause) {
+  llvm::reportFatalUsageError("omp-spirv cannot " + aim + " for the device, since " + cause);
 }
 
 /// The target's class is private to clang, so its method can be overridden only in its vtable.
-void allowInt128(clang::TargetInfo &target, clang::DiagnosticsEngine &diagnostics) {
+void allowInt128(clang::TargetInfo &target) {
   struct VirtualMethod {
     size_t offsetPlusOne;
     ptrdiff_t adjustment;
@@ -39,9 +39,9 @@ void allowInt128(clang::TargetInfo &target, clang::DiagnosticsEngine &diagnostic
   if (!problem)
     *slot = [](const clang::TargetInfo *) { return true; };
   if (!target.hasInt128Type())
-    reportMiss(diagnostics, "enable __int128",
-               problem ? "mprotect failed: " + problem.message()
-                       : "this clang's target class is not laid out as expected");
+    reportMiss("enable __int128", problem
+                                      ? "mprotect failed: " + problem.message()
+                                      : "this clang's target class is not laid out as expected");
 }
 
 /// The device has the host's long double, but its macros describe a double. Clang defines the
@@ -58,8 +58,7 @@ void describeHostLongDouble(clang::Preprocessor &preprocessor, const clang::Targ
   const std::string size = "#define __SIZEOF_LONG_DOUBLE__ ";
   if (host != nullptr && defined.contains("__SIZEOF_LONG_DOUBLE__") &&
       !llvm::StringRef(kept).contains(size + std::to_string(host->getLongDoubleWidth() / 8) + '\n'))
-    reportMiss(preprocessor.getDiagnostics(), "describe the host's long double",
-               "clang has not defined the host's macros first");
+    reportMiss("describe the host's long double", "clang has not defined the host's macros first");
   preprocessor.setPredefines(std::move(kept));
 }
 
@@ -91,7 +90,7 @@ Repair widenTarget(clang::CompilerInstance &compiler) {
   // The host pads and aligns an _Atomic struct up to this size, and layouts must agree.
   if (const clang::TargetInfo *host = compiler.getAuxTarget())
     target.*ProtectedMembers::widestAlignedAtomic = host->getMaxAtomicPromoteWidth();
-  allowInt128(target, compiler.getDiagnostics());
+  allowInt128(target);
   describeHostLongDouble(compiler.getPreprocessor(), compiler.getAuxTarget());
   describeOnlyLines(compiler.getCodeGenOpts());
   emitInlineBodies(compiler.getCodeGenOpts());
