@@ -57,9 +57,8 @@ int main(int argc, char **argv) {
   openDevice();
   ze_module_handle_t module = build(argv[2]);
   ze_kernel_handle_t kernel = NULL;
-  OK(zeKernelCreate(module,
-                    &(ze_kernel_desc_t){ZE_STRUCTURE_TYPE_KERNEL_DESC, NULL, 0, "test_kernel"},
-                    &kernel));
+  OK(zeKernelCreate(
+      module, &(ze_kernel_desc_t){ZE_STRUCTURE_TYPE_KERNEL_DESC, NULL, 0, "test_kernel"}, &kernel));
   if (!makes("no-indirect-access"))
     OK(zeKernelSetIndirectAccess(kernel, ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE));
 
