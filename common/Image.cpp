@@ -24,6 +24,7 @@ bool fits(uint64_t offset, uint64_t size, uint64_t limit) {
 
 void checkVariant(const Variant &variant, uint64_t blobBytes) {
   require(variant.shape <= Shape::Gpu, "a kernel has an unknown shape");
+  require(variant.teamLayout <= TeamLayout::Spread, "a kernel has an unknown layout of teams");
   require(variant.maxThreads > 0, "a kernel allows no threads");
   require(variant.iterationsPerThread > 0, "a kernel gives its threads no iterations");
   require(fits(variant.spirv.offset, variant.spirv.size, blobBytes), "a module lies outside it");

@@ -38,6 +38,7 @@ void forEachKey(Is<Variant> auto &variant, const auto &visit) {
   visit("preferredThreads", variant.preferredThreads);
   visit("freeGeometry", variant.freeGeometry);
   visit("loopsOverTeams", variant.loopsOverTeams);
+  visit("teamLayout", variant.teamLayout, Presence::Optional);
   visit("iterationsPerThread", variant.iterationsPerThread);
   visit("usesLocalMemory", variant.usesLocalMemory);
   visit("localBytes", variant.localBytes);

@@ -44,6 +44,16 @@ enum class Distribution : uint8_t {
   AmongThreads ///< `distribute parallel for`: an iteration is work for one thread.
 };
 
+/// How a kernel makes teams of a launch's work-items. With any but the first, it takes any number
+/// of groups whose size is a power of two, and `Teams` and `Threads` are just those two numbers.
+enum class TeamLayout : uint8_t {
+  AsLaunched,      ///< A team is a group.
+  WorkItem,        ///< Each work-item is a team.
+  FewLanes,        ///< It picks a size up to a sub-group's.
+  FewLanesOrGroup, ///< It may pick the whole group too.
+  Spread,          ///< The program has one team, whose loop all groups share.
+};
+
 /// A variant compiled at link time with --aot.
 struct NativeCode {
   /// `sm_90` holds PTX and `sm_90.cubin` machine code; `pvc` and its kin an Intel GPU binary.
@@ -63,6 +73,7 @@ struct Variant {
   /// The program cannot tell how many teams and threads run it, so clauses are only upper bounds.
   bool freeGeometry = false;
   bool loopsOverTeams = false;
+  TeamLayout teamLayout = TeamLayout::AsLaunched;
   /// How many iterations of its loop suit one GPU thread; only a matter of speed.
   uint32_t iterationsPerThread = 1;
 

@@ -66,8 +66,12 @@ enum class LaunchField : uint32_t {
   Cancellation = 24,   ///< 1 if the host has OMP_CANCELLATION on.
   DefaultTeams = 25,   ///< OMP_NUM_TEAMS, or 0.
   DefaultThreads = 26, ///< OMP_TEAMS_THREAD_LIMIT, or 0.
+  // For a kernel that forms its own teams.
+  TripCount = 27,    ///< Of the loop that teams share; 0 if the host does not know it.
+  TeamsAsked = 28,   ///< By a clause or the environment; else 0.
+  ThreadsAsked = 29, ///< Likewise.
 };
-inline constexpr uint32_t launchFieldCount = 27;
+inline constexpr uint32_t launchFieldCount = 30;
 
 /// A variant that imports this function is for Intel's GPUs alone. Their recent compilers define it
 /// as OpReadClockKHR, an instruction that the older ones refuse.

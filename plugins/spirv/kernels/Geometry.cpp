@@ -6,6 +6,7 @@
 #include "core/Arithmetic.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace ompspirv {
 namespace {
@@ -127,6 +128,39 @@ uint64_t teamsAskedFor(const Kernel &kernel, const tgt_rtl_launch &launch,
   return launch.teams[0] != 0 ? launch.teams[0] : limits.defaultTeams;
 }
 
+/// For a kernel that makes its own teams of whatever it gets.
+Geometry fillDevice(const Variant &variant, const tgt_rtl_launch &launch,
+                    const GeometryLimits &limits) {
+  const uint64_t trips = variant.teamLayout == TeamLayout::Spread ? 0 : launch.trip_count;
+  uint32_t threads =
+      variant.teamLayout == TeamLayout::WorkItem ? threadsThatSpread(launch, limits) : gpuThreads;
+  // Where a group may be one team, few teams fill the device only with large groups.
+  if (variant.teamLayout == TeamLayout::FewLanesOrGroup && trips != 0)
+    threads =
+        std::max<uint64_t>(threads, uint64_t{limits.computeUnits} * limits.residentThreads / trips);
+  Geometry geometry;
+  geometry.threads = std::bit_floor(std::min({threads, variant.maxThreads, limits.maxGroupSize}));
+  geometry.threadLimit = geometry.groupSize = geometry.threads;
+  measureGroup(geometry, variant, launch, limits);
+
+  const uint64_t resident = residentGroups(geometry, variant, limits);
+  // Groups that start as others end even out rows of different lengths.
+  constexpr uint64_t rowsForMoreGroups = 16;
+  uint64_t groups = resident;
+  if (trips != 0)
+    groups =
+        variant.teamLayout == TeamLayout::WorkItem
+            ? divideRoundingUp(trips, geometry.threads)
+            : std::min(trips,
+                       resident * std::clamp<uint64_t>(trips / resident / rowsForMoreGroups, 1, 4));
+  if (variant.loopsOverTeams)
+    groups = std::min(
+        {groups, resident, uint64_t{maxReductionGroups}, affordableGroups(geometry, limits)});
+  geometry.teams = geometry.groups =
+      static_cast<uint32_t>(std::min(groups, maxTeams / geometry.threads));
+  return geometry;
+}
+
 } // namespace
 
 uint64_t GroupScratch::total() const {
@@ -136,6 +170,8 @@ uint64_t GroupScratch::total() const {
 
 Geometry chooseGeometry(const Kernel &kernel, const Variant &variant, const tgt_rtl_launch &launch,
                         const GeometryLimits &limits) {
+  if (variant.teamLayout != TeamLayout::AsLaunched)
+    return fillDevice(variant, launch, limits);
   Geometry geometry;
   chooseThreads(geometry, kernel, variant, launch, limits);
   measureGroup(geometry, variant, launch, limits);

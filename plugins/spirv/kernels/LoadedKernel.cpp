@@ -166,6 +166,12 @@ void LoadedKernel::enqueue(Queue &queue, const tgt_rtl_launch &request, const Ge
       return limits.defaultTeams;
     case LaunchField::DefaultThreads:
       return limits.defaultThreads;
+    case LaunchField::TripCount:
+      return request.trip_count;
+    case LaunchField::TeamsAsked:
+      return request.teams[0] != 0 ? request.teams[0] : limits.defaultTeams;
+    case LaunchField::ThreadsAsked:
+      return request.threads[0] != 0 ? request.threads[0] : limits.defaultThreads;
     case LaunchField::Cancellation:
       return request.cancellation != 0 ? 1 : 0;
     }
