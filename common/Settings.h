@@ -62,6 +62,9 @@ inline constexpr Setting poolThreshold{
     "LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD", "BYTES", "32M",
     "The largest allocation that is kept for reuse; 0 turns pooling off. An Intel GPU's shared "
     "memory is never pooled."};
+inline constexpr Setting wait{
+    "LIBOMPTARGET_SPIRV_WAIT", "needed|always", "needed",
+    "`always` waits for each region, even where the program cannot tell that it is still queued."};
 inline constexpr Setting teams{"OMP_NUM_TEAMS", "NUMBER", "from the loop and the device",
                                "The number of teams where no clause gives one."};
 inline constexpr Setting teamsThreadLimit{"OMP_TEAMS_THREAD_LIMIT", "NUMBER", "the device's limit",
@@ -92,11 +95,11 @@ inline constexpr Setting icdFilenames{"OCL_ICD_FILENAMES", "TEXT", "none",
                                       "More OpenCL driver libraries, joined by colons."};
 
 inline constexpr std::array all{
-    &plugin,        &device,       &deviceType,     &deviceLevel, &targetOffload,
-    &defaultDevice, &shape,        &cacheDirectory, &cacheSize,   &heapSize,
-    &stackSize,     &printfSize,   &poolThreshold,  &teams,       &teamsThreadLimit,
-    &info,          &profile,      &pluginProfile,  &translator,  &libdevice,
-    &clang,         &dependencies, &icdVendors,     &icdFilenames};
+    &plugin,        &device,     &deviceType,     &deviceLevel,   &targetOffload,
+    &defaultDevice, &shape,      &cacheDirectory, &cacheSize,     &heapSize,
+    &stackSize,     &printfSize, &poolThreshold,  &teams,         &teamsThreadLimit,
+    &wait,          &info,       &profile,        &pluginProfile, &translator,
+    &libdevice,     &clang,      &dependencies,   &icdVendors,    &icdFilenames};
 
 } // namespace settings
 } // namespace ompspirv

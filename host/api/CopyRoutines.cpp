@@ -17,7 +17,7 @@ namespace {
 class Copier {
 public:
   Copier(const Target &to, const Target &from) : to(to), from(from) {
-    if (const OffloadDevice *device = to.device != nullptr ? to.device : from.device)
+    if (OffloadDevice *device = to.device != nullptr ? to.device : from.device)
       stream.emplace(*device);
   }
 

@@ -26,8 +26,20 @@ constexpr DataDirective exitData{"target exit data", ompt::Directive::ExitData,
 constexpr DataDirective update{"target update", ompt::Directive::Update, &Construct::update,
                                "__tgt_target_data_update_mapper"};
 
+/// How the program has called a directive.
+enum class Form : uint8_t { Plain, Nowait, Queueing };
+
+/// Waits for the thread's queued work, unless the directive will run in the same queue. A mapper
+/// is the program's own code, which could do anything.
+void followQueuedWork(const Target &target, const MapClauses &clauses) {
+  const bool hasMappers =
+      clauses.mappers != nullptr && std::any_of(clauses.mappers, clauses.mappers + clauses.count,
+                                                [](Mapper mapper) { return mapper != nullptr; });
+  Backlog::finishHeld(hasMappers ? nullptr : target.device);
+}
+
 /// False if the process is too near its end.
-bool runData(const DataDirective &directive, bool nowait, const Ident *location, int64_t number,
+bool runData(const DataDirective &directive, Form form, const Ident *location, int64_t number,
              const MapClauses &given) {
   const Notes notes(given, directive.kind == ompt::Directive::ExitData);
   const MapClauses &clauses = notes.clauses();
@@ -35,17 +47,19 @@ bool runData(const DataDirective &directive, bool nowait, const Ident *location,
   const Target target = runtime.forConstruct(number);
   if (runtime.isTooLate())
     return false;
+  followQueuedWork(target, clauses);
   if (target.isStock()) {
     reinterpret_cast<decltype(&__tgt_target_data_begin_mapper)>(stock::symbol(
         directive.stockFunction))(location, target.stockNumber, static_cast<int32_t>(clauses.count),
                                   clauses.bases, clauses.begins, clauses.sizes, clauses.types,
                                   clauses.names, clauses.mappers);
   } else if (OffloadDevice *device = target.device) {
-    const ompt::Region event(directive.kind, nowait, device->number);
+    const ompt::Region event(directive.kind, form == Form::Nowait, device->number);
     if (wants(Info::Arguments))
       inform(device->number, directive.name, describeLocation(location));
     const profile::HostSpan span(directive.name, location);
     Construct construct(*device, clauses);
+    construct.stream.mayStayQueued = form == Form::Queueing && runtime.letsWorkStayQueued();
     (construct.*directive.run)();
   }
   return true;
@@ -53,7 +67,8 @@ bool runData(const DataDirective &directive, bool nowait, const Ident *location,
 
 /// False if the process is too near its end. Sets `name` as soon as it is known.
 bool runKernel(OffloadDevice &device, const Ident *location, const void *region,
-               const KernelArguments &arguments, const MapClauses &clauses, const char *&name) {
+               const KernelArguments &arguments, const MapClauses &clauses, Form form,
+               const char *&name) {
   if (const uint64_t unknown = arguments.flags & ~KernelArguments::knownFlags)
     throw Error("it has the flags ", hexadecimal(unknown),
                 ", which clang 22 never sets; build the program with clang 22");
@@ -77,23 +92,15 @@ bool runKernel(OffloadDevice &device, const Ident *location, const void *region,
   if (wants(Info::Arguments))
     inform(device.number, "target region ", describeKernel(name), describeLocation(location));
   const profile::HostSpan span("target", location);
-  runRegion(device, kernel, arguments, clauses, runtime.deviceCount());
+  runRegion(device, kernel, arguments, clauses, runtime.deviceCount(),
+            form == Form::Queueing && runtime.letsWorkStayQueued());
   --kernel.image->runningKernels;
   return true;
 }
 
-} // namespace
-
-void __tgt_register_lib(const BinaryDescriptor *descriptor) {
-  orStop([&] { Runtime::withoutDevices().registerModule(descriptor); });
-}
-
-void __tgt_unregister_lib(const BinaryDescriptor *descriptor) {
-  orStop([&] { Runtime::withoutDevices().unregisterModule(descriptor); });
-}
-
-int32_t __tgt_target_kernel(const Ident *location, int64_t device, int32_t teams, int32_t threads,
-                            const void *region, KernelArguments *arguments) {
+int32_t launchRegion(Form form, const void *caller, const Ident *location, int64_t device,
+                     int32_t teams, int32_t threads, const void *region,
+                     KernelArguments *arguments) {
   const char *name = nullptr;
   try {
     {
@@ -109,14 +116,15 @@ int32_t __tgt_target_kernel(const Ident *location, int64_t device, int32_t teams
                     ", which is not clang 22's; build the program with clang 22");
       }
       const Notes notes(arguments->clauses(), false);
+      followQueuedWork(target, notes.clauses());
       if (target.isHost())
         return 1;
       if (target.isStock()) {
         KernelArguments plain = arguments->with(notes.clauses());
         return runOnStock(&plain);
       }
-      ompt::setCaller(__builtin_return_address(0));
-      if (runKernel(*target.device, location, region, *arguments, notes.clauses(), name))
+      ompt::setCaller(caller);
+      if (runKernel(*target.device, location, region, *arguments, notes.clauses(), form, name))
         return 0;
     }
     Runtime::abandon(arguments->nowait());
@@ -127,25 +135,54 @@ int32_t __tgt_target_kernel(const Ident *location, int64_t device, int32_t teams
   }
 }
 
+} // namespace
+
+void __tgt_register_lib(const BinaryDescriptor *descriptor) {
+  orStop([&] { Runtime::withoutDevices().registerModule(descriptor); });
+}
+
+void __tgt_unregister_lib(const BinaryDescriptor *descriptor) {
+  orStop([&] { Runtime::withoutDevices().unregisterModule(descriptor); });
+}
+
+int32_t __tgt_target_kernel(const Ident *location, int64_t device, int32_t teams, int32_t threads,
+                            const void *region, KernelArguments *arguments) {
+  return launchRegion(Form::Plain, __builtin_return_address(0), location, device, teams, threads,
+                      region, arguments);
+}
+
+int32_t __tgt_spirv_queue_kernel(const Ident *location, int64_t device, int32_t teams,
+                                 int32_t threads, const void *region, KernelArguments *arguments) {
+  return launchRegion(Form::Queueing, __builtin_return_address(0), location, device, teams, threads,
+                      region, arguments);
+}
+
+void __tgt_spirv_wait() try { Backlog::finishHeld(); } catch (const std::exception &error) {
+  stop(concat("queued work: ", error.what()));
+}
+
 int64_t __tgt_spirv_device_number(int64_t number) {
   return number == defaultDevice ? orStop([] { return Runtime::get().deviceCount(); }) : number;
 }
 
-#define OMP_SPIRV_DEFINE_DATA(function, directive, nowait)                                         \
+#define OMP_SPIRV_DEFINE_DATA(function, directive, form)                                           \
   void function(OMP_SPIRV_DATA_PARAMETERS) try {                                                   \
     ompt::setCaller(__builtin_return_address(0));                                                  \
-    if (!runData(directive, nowait, location, device,                                              \
+    if (!runData(directive, Form::form, location, device,                                          \
                  {static_cast<uint32_t>(count), bases, begins, sizes, types, names, mappers}))     \
-      Runtime::abandon(nowait);                                                                    \
+      Runtime::abandon(Form::form == Form::Nowait);                                                \
   } catch (const std::exception &error) {                                                          \
     stop(concat((directive).name, describeLocation(location), ": ", error.what()));                \
   }
-OMP_SPIRV_DEFINE_DATA(__tgt_target_data_begin_mapper, enterData, false)
-OMP_SPIRV_DEFINE_DATA(__tgt_target_data_end_mapper, exitData, false)
-OMP_SPIRV_DEFINE_DATA(__tgt_target_data_update_mapper, update, false)
-OMP_SPIRV_DEFINE_DATA(__tgt_target_data_begin_nowait_mapper, enterData, true)
-OMP_SPIRV_DEFINE_DATA(__tgt_target_data_end_nowait_mapper, exitData, true)
-OMP_SPIRV_DEFINE_DATA(__tgt_target_data_update_nowait_mapper, update, true)
+OMP_SPIRV_DEFINE_DATA(__tgt_target_data_begin_mapper, enterData, Plain)
+OMP_SPIRV_DEFINE_DATA(__tgt_target_data_end_mapper, exitData, Plain)
+OMP_SPIRV_DEFINE_DATA(__tgt_target_data_update_mapper, update, Plain)
+OMP_SPIRV_DEFINE_DATA(__tgt_target_data_begin_nowait_mapper, enterData, Nowait)
+OMP_SPIRV_DEFINE_DATA(__tgt_target_data_end_nowait_mapper, exitData, Nowait)
+OMP_SPIRV_DEFINE_DATA(__tgt_target_data_update_nowait_mapper, update, Nowait)
+OMP_SPIRV_DEFINE_DATA(__tgt_spirv_queue_data_begin, enterData, Queueing)
+OMP_SPIRV_DEFINE_DATA(__tgt_spirv_queue_data_end, exitData, Queueing)
+OMP_SPIRV_DEFINE_DATA(__tgt_spirv_queue_data_update, update, Queueing)
 
 /// libomp calls this to poll a nowait region that has left a handle. Only the stock library's do.
 OMP_SPIRV_EXPORT void __tgt_target_nowait_query(void **handle) {

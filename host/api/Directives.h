@@ -30,6 +30,16 @@ OMP_SPIRV_EXPORT void __tgt_target_data_begin_nowait_mapper(OMP_SPIRV_DATA_PARAM
 OMP_SPIRV_EXPORT void __tgt_target_data_end_nowait_mapper(OMP_SPIRV_DATA_PARAMETERS);
 OMP_SPIRV_EXPORT void __tgt_target_data_update_nowait_mapper(OMP_SPIRV_DATA_PARAMETERS);
 
+/// The clang plugin calls these four in place of the plain forms where their work may stay queued.
+/// The thread then does nothing that could tell before it calls one of them again, or the wait.
+OMP_SPIRV_EXPORT int32_t __tgt_spirv_queue_kernel(const Ident *location, int64_t device,
+                                                  int32_t teams, int32_t threads,
+                                                  const void *region, KernelArguments *arguments);
+OMP_SPIRV_EXPORT void __tgt_spirv_queue_data_begin(OMP_SPIRV_DATA_PARAMETERS);
+OMP_SPIRV_EXPORT void __tgt_spirv_queue_data_end(OMP_SPIRV_DATA_PARAMETERS);
+OMP_SPIRV_EXPORT void __tgt_spirv_queue_data_update(OMP_SPIRV_DATA_PARAMETERS);
+OMP_SPIRV_EXPORT void __tgt_spirv_wait();
+
 OMP_SPIRV_EXPORT int64_t __tgt_mapper_num_components(void *handle);
 OMP_SPIRV_EXPORT void __tgt_push_mapper_component(void *handle, char *base, char *begin,
                                                   int64_t size, uint64_t type, const char *name);

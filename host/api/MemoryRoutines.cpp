@@ -78,8 +78,11 @@ OMP_SPIRV_EXPORT void *llvm_omp_target_lock_mem(void *host, size_t size, int dev
   return orFailWith<void *>(nullptr, __func__, [&] {
     if (target.isStock())
       return OMP_SPIRV_STOCK(llvm_omp_target_lock_mem)(host, size, target.stockNumber);
-    if (const OffloadDevice *owner = target.device; owner != nullptr && !Runtime::get().hasEnded())
+    if (const OffloadDevice *owner = target.device;
+        owner != nullptr && !Runtime::get().hasEnded()) {
       owner->plugin.check(owner->plugin.data_lock(owner->index, host, size));
+      ++OffloadDevice::rangesSharedWithHost;
+    }
     return host;
   });
 }
@@ -87,11 +90,13 @@ OMP_SPIRV_EXPORT void *llvm_omp_target_lock_mem(void *host, size_t size, int dev
 OMP_SPIRV_EXPORT void llvm_omp_target_unlock_mem(void *host, int device) {
   const Target target = routineTarget(__func__, device);
   orStop([&] {
-    if (target.isStock())
+    if (target.isStock()) {
       OMP_SPIRV_STOCK(llvm_omp_target_unlock_mem)(host, target.stockNumber);
-    else if (const OffloadDevice *owner = target.device;
-             owner != nullptr && !Runtime::get().hasEnded())
+    } else if (const OffloadDevice *owner = target.device;
+               owner != nullptr && !Runtime::get().hasEnded()) {
       owner->plugin.check(owner->plugin.data_unlock(owner->index, host));
+      --OffloadDevice::rangesSharedWithHost;
+    }
   });
 }
 

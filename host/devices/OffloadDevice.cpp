@@ -25,9 +25,11 @@ bool isOpenMPSymbol(const OffloadEntry &entry) {
 } // namespace
 
 OffloadDevice::OffloadDevice(const PluginApi &plugin, int32_t index, int32_t number)
-    : plugin(plugin), index(index), number(number) {
+    : plugin(plugin), index(index), number(number), backlog(std::make_unique<Backlog>(*this)) {
   plugin.check(plugin.get_device_info(index, &info));
 }
+
+OffloadDevice::~OffloadDevice() = default;
 
 void OffloadDevice::loadModules(const Registry &registry, int32_t deviceCount) {
   if (newestLoadedId.load(std::memory_order_acquire) == registry.newestId())
@@ -208,6 +210,7 @@ OffloadDevice::Storage OffloadDevice::allocate(uint64_t size, tgt_rtl_memory kin
   if (kind != TGT_RTL_MEMORY_DEVICE) {
     const std::scoped_lock lock(sharedBlocksMutex);
     sharedBlocks.emplace(addressOf(storage + size), addressOf(storage));
+    ++rangesSharedWithHost;
   }
   return {storage, kind, padding};
 }
@@ -226,8 +229,10 @@ void OffloadDevice::release(Storage storage) {
   if (storage.kind != TGT_RTL_MEMORY_DEVICE) {
     const std::scoped_lock lock(sharedBlocksMutex);
     const auto block = sharedBlocks.upper_bound(addressOf(storage.begin));
-    if (block != sharedBlocks.end() && block->second == addressOf(storage.begin))
+    if (block != sharedBlocks.end() && block->second == addressOf(storage.begin)) {
       sharedBlocks.erase(block);
+      --rangesSharedWithHost;
+    }
   }
   const ompt::DataOperation operation(ompt::Operation::Delete, storage.begin, number, nullptr,
                                       ompt::hostDevice, 0);

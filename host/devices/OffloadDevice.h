@@ -12,6 +12,8 @@
 
 namespace ompspirv {
 
+class Backlog;
+
 /// One of the plugin's devices, with the images that are loaded on it and its mappings.
 class OffloadDevice {
 public:
@@ -45,6 +47,7 @@ public:
   };
 
   OffloadDevice(const PluginApi &plugin, int32_t index, int32_t number);
+  ~OffloadDevice();
 
   /// Loads the modules that were registered since the last call.
   void loadModules(const Registry &registry, int32_t deviceCount);
@@ -74,6 +77,10 @@ public:
   MappingTable table;
   /// A module requires unified_shared_memory, so unmapped data is used where it lies.
   std::atomic<bool> sharesHostMemory = false;
+  const std::unique_ptr<Backlog> backlog;
+
+  /// Host and shared allocations, and locked ranges. One device may well reach another's.
+  static inline std::atomic<int64_t> rangesSharedWithHost = 0;
 
 private:
   void load(const Module &module, int32_t deviceCount);

@@ -2,6 +2,7 @@
 
 #include "common/Settings.h"
 #include "host/api/Libomp.h"
+#include "host/launch/Backlog.h"
 #include "host/process/DriverExit.h"
 #include "host/process/Loader.h"
 #include "host/stock/Stock.h"
@@ -71,6 +72,7 @@ Runtime::Runtime() {
   disabled = policy == "disabled";
   mandatory = policy == "mandatory";
   hidesStock = settings::plugin.choice().has_value();
+  alwaysWaits = settings::wait.choice() == "always";
   infoBits = static_cast<uint32_t>(settings::info.number().value_or(0));
   // libomp acts on this one, but would only warn of a bad value and go on with device 0.
   (void)settings::defaultDevice.number();
@@ -159,7 +161,7 @@ void Runtime::unregisterModule(const BinaryDescriptor *descriptor) {
   }
 
   // `exit` was called from inside a construct, by a signal handler or a tool.
-  if (targetsOfThisThread != 0)
+  if (targetsOfThisThread != 0 || Backlog::held() != nullptr)
     return;
   static const auto deadline = std::chrono::steady_clock::now() + exitPatience;
   ended = registry.modules().empty();
@@ -172,12 +174,17 @@ void Runtime::unregisterModule(const BinaryDescriptor *descriptor) {
 }
 
 void Runtime::abandon(bool nowait) {
+  Backlog::finishHeld();
   if (nowait)
     return;
   targetsInUse -= targetsOfThisThread;
   std::this_thread::sleep_for(3 * exitPatience);
   targetsInUse += targetsOfThisThread;
   throw Error("another thread has called exit; join this one before that");
+}
+
+bool Runtime::letsWorkStayQueued() const {
+  return !alwaysWaits && !profile::active && !ompt::active.load(std::memory_order_relaxed);
 }
 
 int32_t Runtime::deviceCount() const {

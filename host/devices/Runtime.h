@@ -60,6 +60,9 @@ public:
   /// it sleeps until the process is gone.
   static void abandon(bool nowait);
 
+  /// Not under a tool or a profiler, which report each directive's end.
+  [[nodiscard]] bool letsWorkStayQueued() const;
+
   void printTables();
 
 private:
@@ -74,6 +77,7 @@ private:
   bool disabled = false;
   bool mandatory = false;
   bool hidesStock = false;
+  bool alwaysWaits = false;
   std::string whyNoDevices;
 
   bool startsLate = false;

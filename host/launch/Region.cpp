@@ -2,6 +2,7 @@
 
 #include "host/api/Libomp.h"
 #include "host/launch/FaultNote.h"
+#include "host/launch/Unobservable.h"
 #include "host/mapping/Construct.h"
 #include "host/tracing/Ompt.h"
 #include "host/tracing/Profile.h"
@@ -17,8 +18,7 @@ namespace {
 class PrivateStorage {
 public:
   PrivateStorage(OffloadDevice &device, Construct &construct)
-      : device(device), slots(&construct.memory), pieces(&construct.memory) {
-    uint64_t size = 0;
+      : slots(&construct.memory), pieces(&construct.memory) {
     uint64_t alignment = 0;
     for (const Item &item : construct.items())
       if (item.role == Item::Role::Private) {
@@ -50,9 +50,9 @@ public:
     return addressOf(storage.begin) + slot.offset + (slot.item->base - slot.item->begin);
   }
 
-  void release() const {
+  void release(WorkStream &stream) const {
     if (storage.begin != nullptr)
-      device.release(storage);
+      stream.release(storage, size);
   }
 
 private:
@@ -84,18 +84,22 @@ private:
     }
   }
 
-  OffloadDevice &device;
   std::pmr::vector<Slot> slots;
   std::pmr::vector<Piece> pieces;
   OffloadDevice::Storage storage{};
+  uint64_t size = 0;
   size_t handedOut = 0;
 };
 
 } // namespace
 
 void runRegion(OffloadDevice &device, const OffloadDevice::RegionKernel &kernel,
-               const KernelArguments &arguments, const MapClauses &clauses, int32_t deviceCount) {
+               const KernelArguments &arguments, const MapClauses &clauses, int32_t deviceCount,
+               bool mayStayQueued) {
   Construct construct(device, clauses);
+  // Most faults show at a kernel's first launch, and while its items are at hand the error can
+  // name the pointers that were not mapped.
+  construct.stream.mayStayQueued = mayStayQueued && kernel.isBuilt;
   construct.enterRegion(arguments.nowait(), device.plugin.get_host_arguments(kernel.handle));
   PrivateStorage privates(device, construct);
 
@@ -107,6 +111,9 @@ void runRegion(OffloadDevice &device, const OffloadDevice::RegionKernel &kernel,
     if (item.has(maptype::kernelParameter))
       parameters.push_back(value);
   }
+
+  if (construct.stream.mayStayQueued)
+    construct.stream.mayStayQueued = isUnobservable(device, kernel, construct.items(), parameters);
 
   tgt_rtl_launch launch{};
   launch.arguments = parameters.data();
@@ -138,7 +145,12 @@ void runRegion(OffloadDevice &device, const OffloadDevice::RegionKernel &kernel,
     throw Error(error.what(),
                 mayHaveRun ? describeUnmappedPointers(device, construct.items()) : "");
   }
-  privates.release();
+  privates.release(construct.stream);
+  if (construct.stream.holdsBacklog()) {
+    device.backlog->keepLoaded(*kernel.image);
+    if (wants(Info::Launches))
+      inform(device.number, "kernel ", describeKernel(kernel.name), " stays queued");
+  }
 }
 
 } // namespace ompspirv

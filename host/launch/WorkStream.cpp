@@ -11,9 +11,8 @@ namespace {
 constexpr uint64_t maxStagedPiece = 16 << 10;
 constexpr uint64_t maxBridgedGap = 4 << 10;
 constexpr uint64_t maxGroupBytes = 1 << 20;
-/// These two bound the memory that a long list of pieces takes, here and in the driver.
+/// Bounds the memory that a long list of pieces takes.
 constexpr uint64_t maxStagedBytes = 4 << 20;
-constexpr uint32_t maxPendingOperations = 4096;
 
 uint64_t spanOf(std::span<const Piece> group) {
   return group.back().device + group.back().size - group.front().device;
@@ -46,27 +45,27 @@ WorkStream::~WorkStream() {
   plugin.release_queue(acquired);
 }
 
-tgt_rtl_queue *WorkStream::queue() {
+tgt_rtl_queue *WorkStream::queueForWork() {
+  if (holdsBacklog())
+    return device.backlog->queueForWork();
   if (acquired == nullptr)
     plugin.check(plugin.acquire_queue(device.index, &acquired));
-  return acquired;
-}
-
-tgt_rtl_queue *WorkStream::queueForWork() {
-  if (pendingOperations == maxPendingOperations) {
+  if (pendingOperations == Backlog::maxOperations) {
     plugin.check(plugin.synchronize(acquired));
     pendingOperations = 0;
   }
   ++pendingOperations;
-  return queue();
+  return acquired;
 }
 
 void WorkStream::write(Address to, const void *host, uint64_t size) {
+  usesHostMemory |= size > device.info.bytes_taken_at_once;
   finishTransfer(plugin.data_submit(queueForWork(), pointerTo(to), host, size), "copy to device",
                  size);
 }
 
 void WorkStream::read(void *host, Address from, uint64_t size) {
+  usesHostMemory = true;
   finishTransfer(plugin.data_retrieve(queueForWork(), host, pointerTo(from), size), "copy to host",
                  size);
 }
@@ -138,10 +137,34 @@ void WorkStream::readPieces(std::span<const Piece> pieces) {
 }
 
 void WorkStream::deliverAtWait(const Piece &piece) {
+  usesHostMemory = true;
   deliveries.push_back({piece.host, pointerTo(piece.device), piece.size});
 }
 
+void WorkStream::finish() {
+  if (mayStayQueued && !usesHostMemory) {
+    if (pendingOperations == 0)
+      return;
+    if (device.backlog->tryHold(acquired)) {
+      acquired = nullptr;
+      pendingOperations = 0;
+      return;
+    }
+  }
+  wait();
+}
+
+void WorkStream::release(OffloadDevice::Storage storage, uint64_t size) {
+  if (holdsBacklog())
+    device.backlog->releaseWhenDone(storage, size);
+  else
+    device.release(storage);
+}
+
 void WorkStream::wait() {
+  if (holdsBacklog())
+    device.backlog->finish();
+  usesHostMemory = false;
   if (std::exchange(pendingOperations, 0) != 0)
     plugin.check(plugin.synchronize(acquired));
   for (const Delivery &delivery : deliveries)

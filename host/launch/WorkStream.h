@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/devices/OffloadDevice.h"
+#include "host/launch/Backlog.h"
 
 #include <array>
 #include <memory_resource>
@@ -15,11 +15,12 @@ struct Piece {
   uint64_t size;
 };
 
-/// Work on one device, done in order. It takes a queue only when there is work. Host memory that it
-/// is given must stay valid until `wait`.
+/// Work on one device, done in order, and after the device's backlog if this thread holds that. It
+/// takes a queue only when there is work. Host memory that it is given must stay valid until `wait`
+/// or `finish`.
 class WorkStream {
 public:
-  explicit WorkStream(const OffloadDevice &device) : device(device), plugin(device.plugin) {}
+  explicit WorkStream(OffloadDevice &device) : device(device), plugin(device.plugin) {}
   ~WorkStream();
   WorkStream(const WorkStream &) = delete;
   WorkStream &operator=(const WorkStream &) = delete;
@@ -39,7 +40,14 @@ public:
   void deliverAtWait(const Piece &piece);
 
   void wait();
-  tgt_rtl_queue *queue();
+  /// Waits, unless the work may stay queued and is done with the host's memory.
+  void finish();
+  /// Whether this thread has left work queued on the device.
+  [[nodiscard]] bool holdsBacklog() const { return Backlog::held() == device.backlog.get(); }
+  /// After `finish`: frees a block that the work may use.
+  void release(OffloadDevice::Storage storage, uint64_t size);
+
+  bool mayStayQueued = false;
 
 private:
   struct Delivery {
@@ -53,10 +61,11 @@ private:
   [[nodiscard]] tgt_rtl_timing lastTiming() const;
   char *stage(uint64_t size);
 
-  const OffloadDevice &device;
+  OffloadDevice &device;
   const PluginApi &plugin;
   tgt_rtl_queue *acquired = nullptr;
   uint32_t pendingOperations = 0;
+  bool usesHostMemory = false;
 
   std::array<char, 2048> firstStaging;
   std::pmr::monotonic_buffer_resource staging{firstStaging.data(), firstStaging.size()};

@@ -172,11 +172,11 @@ void Construct::enterRegion(bool nowait, uint64_t hostArguments) {
 
 void Construct::exitRegion() {
   outbound.start(stream, device.number);
-  stream.wait();
+  stream.finish();
   if (id == 0)
     return;
   // Reference counts fall only after the kernel, so that no other thread copies back what it is
-  // still writing.
+  // still writing. For a kernel that stays queued, `finish` sees to that.
   std::unique_lock lock(table.mutex);
   settleArrivals();
   leaveItems();
@@ -339,6 +339,8 @@ void Construct::attach(const Item &pointer, const Item &pointee) {
     holder->attached = std::make_unique<std::map<Address, Address>>();
   holder->attached->insert_or_assign(holder->attached->end(), pointer.begin, pointee.deviceBase());
   inbound.add(pointer);
+  // From now on, other threads take it that the device has this value.
+  stream.mayStayQueued &= holder->arriving;
   if (wants(Info::Lifetime))
     inform(device.number, "attaching the pointer at ", hexadecimal(pointer.begin), " to ",
            describeName(pointee.name, "its pointee"), " at ", hexadecimal(pointee.deviceBase()));
@@ -387,20 +389,34 @@ void Construct::leaveItems() {
 
 void Construct::finish(std::unique_lock<std::mutex> &lock) {
   if (!inbound.empty() || !outbound.empty()) {
+    // Another thread's queued region may have yet to write what this construct is last to use.
+    const bool followsBacklog =
+        !stream.holdsBacklog() && std::ranges::any_of(list.items, [](const Item &item) {
+          return item.mapping != nullptr && item.mapping->leaving && item.mapping->wasQueued;
+        });
     lock.unlock();
+    if (followsBacklog)
+      device.backlog->awaitWork();
     inbound.start(stream, device.number);
     outbound.start(stream, device.number);
-    stream.wait();
+    stream.finish();
     lock.lock();
   }
-  std::pmr::vector<OffloadDevice::Storage> blocks(&memory);
+  const bool isQueued = stream.holdsBacklog();
+  bool freesQueuedData = false;
+  std::pmr::vector<std::pair<OffloadDevice::Storage, uint64_t>> blocks(&memory);
   for (Item &item : list.items) {
     Mapping *mapping = std::exchange(item.mapping, nullptr);
-    if (mapping == nullptr || --mapping->users != 0 || !mapping->leaving)
+    if (mapping == nullptr)
+      continue;
+    mapping->wasQueued |= isQueued;
+    if (--mapping->users != 0 || !mapping->leaving)
       continue;
     if (wants(Info::Lifetime))
       inform(device.number, "unmapping ", describe(*mapping));
-    blocks.push_back({pointerTo(mapping->device), mapping->memory, mapping->padding});
+    freesQueuedData |= mapping->wasQueued;
+    blocks.push_back(
+        {{pointerTo(mapping->device), mapping->memory, mapping->padding}, mapping->size()});
     --table.unsettled;
     table.erase(*mapping);
   }
@@ -408,8 +424,10 @@ void Construct::finish(std::unique_lock<std::mutex> &lock) {
     table.print(device.number);
   lock.unlock();
   table.settled.notify_all();
-  for (const OffloadDevice::Storage storage : blocks)
-    device.release(storage);
+  if (freesQueuedData && !isQueued)
+    device.backlog->awaitWork();
+  for (const auto &[storage, size] : blocks)
+    stream.release(storage, size);
 }
 
 } // namespace ompspirv

@@ -47,6 +47,7 @@ struct Mapping {
   Kind kind = Kind::Counted;
   bool madeByRegion = false; ///< Not by a data directive.
   bool arriving = false;     ///< Its first copy-in may not have finished.
+  bool wasQueued = false;    ///< A backlog may still use it.
   bool leaving = false;      ///< Its counts are spent, and its last user will remove it.
 
   [[nodiscard]] uint64_t size() const { return end - begin; }

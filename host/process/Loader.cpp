@@ -13,7 +13,8 @@ namespace ompspirv::loader {
 namespace {
 
 const LoaderHooks *hooks;
-bool opensLibraries;
+bool mayOpen;
+bool opensLibraries; ///< And the hooks are there to take the lock.
 
 /// libomp and we open libraries too, but none that offloads or forks.
 bool programCallsAny(std::initializer_list<std::string_view> functions) {
@@ -28,12 +29,14 @@ bool programCallsAny(std::initializer_list<std::string_view> functions) {
 
 bool inspectProgram() {
   // With `dlsym` it can reach all the others, as the sanitizers do.
-  const bool mayOpen = programCallsAny({"dlopen", "dlmopen", "dlsym"});
+  mayOpen = programCallsAny({"dlopen", "dlmopen", "dlsym"});
   if (mayOpen || programCallsAny({"fork", "_Fork", "forkpty", "daemon"}))
     hooks = loadLoaderHooks();
   opensLibraries = mayOpen && hooks != nullptr;
   return hooks != nullptr && hooks->canWatchLibraryStarts();
 }
+
+bool mayOpenLibraries() { return mayOpen; }
 
 void withLock(const std::function<void()> &work) {
   if (!opensLibraries) {

@@ -20,6 +20,8 @@ namespace loader {
 /// `callBeforeEachLibraryStarts` works.
 bool inspectProgram();
 
+bool mayOpenLibraries();
+
 /// Takes no lock in a program that cannot open a library.
 void withLock(const std::function<void()> &work);
 /// libomp too needs the loader's lock when it starts, and takes its own first. This starts it

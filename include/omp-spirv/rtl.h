@@ -4,7 +4,7 @@
  *
  * A function that returns int32_t gives 0 for success unless it says otherwise. After a failure,
  * __tgt_rtl_last_error describes it. Any thread may call any function, but a queue has one user at
- * a time. Devices are numbered from 0 within the plugin. */
+ * a time, apart from __tgt_rtl_synchronize. Devices are numbered from 0 within the plugin. */
 #pragma once
 
 #include <stdint.h>
@@ -15,7 +15,7 @@ extern "C" {
 
 #define TGT_RTL_API __attribute__((visibility("default")))
 
-enum { TGT_RTL_VERSION = 4 };
+enum { TGT_RTL_VERSION = 5 };
 
 typedef struct tgt_rtl_image tgt_rtl_image;   /* An image loaded on one device. */
 typedef struct tgt_rtl_kernel tgt_rtl_kernel; /* Lives as long as its image. */
@@ -37,6 +37,8 @@ typedef struct {
   uint32_t pci_vendor;
   int32_t is_gpu;
   int32_t reaches_host_memory; /* Kernels can use any host pointer. */
+  /* A submit of up to this size is done with the host's memory when it returns. */
+  uint64_t bytes_taken_at_once;
 } tgt_rtl_device_info;
 
 typedef struct {
@@ -114,11 +116,18 @@ TGT_RTL_API int32_t __tgt_rtl_build_kernel(tgt_rtl_kernel *kernel);
 /* A bit for each argument whose data the kernel touches so seldom that a few bytes of it are better
  * given in TGT_RTL_MEMORY_HOST than copied. */
 TGT_RTL_API uint64_t __tgt_rtl_get_host_arguments(tgt_rtl_kernel *kernel);
+/* For a kernel that is built. Returns 1 if it can print, stop with a message or ask the time. */
+TGT_RTL_API int32_t __tgt_rtl_talks_to_host(tgt_rtl_kernel *kernel);
+/* For a kernel that is built. Returns 1 if it surely touches only the plugin's own memory and what
+ * some of its arguments point into, and gives a bit for each of those. Else 0. */
+TGT_RTL_API int32_t __tgt_rtl_get_address_arguments(tgt_rtl_kernel *kernel, uint64_t *arguments);
 
 /* Blocks are 64-byte aligned. Delete one only after the work that uses it has been waited for. */
 TGT_RTL_API int32_t __tgt_rtl_data_alloc(int32_t device, uint64_t size, tgt_rtl_memory kind,
                                          void **address);
 TGT_RTL_API int32_t __tgt_rtl_data_delete(int32_t device, void *address, tgt_rtl_memory kind);
+/* Returns 1 if the address lies in the plugin's TGT_RTL_MEMORY_DEVICE, else 0. */
+TGT_RTL_API int32_t __tgt_rtl_is_device_memory(int32_t device, const void *address);
 TGT_RTL_API int32_t __tgt_rtl_data_lock(int32_t device, void *host, uint64_t size);
 TGT_RTL_API int32_t __tgt_rtl_data_unlock(int32_t device, void *host);
 

@@ -115,7 +115,8 @@ int32_t __tgt_rtl_get_device_info(int32_t device, tgt_rtl_device_info *info) {
              .max_threads = found.maxThreads,
              .pci_vendor = found.pciVendor,
              .is_gpu = found.isGpu ? 1 : 0,
-             .reaches_host_memory = found.reachesHostMemory ? 1 : 0};
+             .reaches_host_memory = found.reachesHostMemory ? 1 : 0,
+             .bytes_taken_at_once = Queue::bytesTakenAtOnce(found)};
   });
 }
 
@@ -177,6 +178,23 @@ int32_t __tgt_rtl_build_kernel(tgt_rtl_kernel *kernel) {
 
 uint64_t __tgt_rtl_get_host_arguments(tgt_rtl_kernel *kernel) {
   return reinterpret_cast<LoadedKernel *>(kernel)->hostArguments();
+}
+
+int32_t __tgt_rtl_talks_to_host(tgt_rtl_kernel *kernel) {
+  return reinterpret_cast<LoadedKernel *>(kernel)->talksToHost() ? 1 : 0;
+}
+
+int32_t __tgt_rtl_get_address_arguments(tgt_rtl_kernel *kernel, uint64_t *arguments) {
+  std::optional<uint64_t> found;
+  attempt([&] { found = unwrap<LoadedKernel>(kernel).addressArguments(); });
+  *arguments = found.value_or(0);
+  return found ? 1 : 0;
+}
+
+int32_t __tgt_rtl_is_device_memory(int32_t device, const void *address) {
+  bool isOurs = false;
+  attempt([&] { isOurs = deviceAt(device).isDeviceMemory(address); });
+  return isOurs ? 1 : 0;
 }
 
 int32_t __tgt_rtl_data_alloc(int32_t device, uint64_t size, tgt_rtl_memory kind, void **address) {

@@ -37,6 +37,10 @@ public:
   [[nodiscard]] Block allocateBlock(uint64_t size, MemoryKind kind, std::string_view purpose);
   void free(void *address, MemoryKind kind);
 
+  [[nodiscard]] bool isDeviceMemory(const void *address) {
+    return pool(MemoryKind::Device).contains(address, 1);
+  }
+
   /// Locks of the same address nest.
   void lockHostMemory(void *host, uint64_t size);
   void unlockHostMemory(void *host);

@@ -1,6 +1,7 @@
 #include "kernels/LoadedKernel.h"
 
 #include "common/Error.h"
+#include "kernels/AddressArguments.h"
 #include "kernels/LoadedImage.h"
 #include "queue/Queue.h"
 
@@ -64,6 +65,18 @@ LoadedKernel::LoadedKernel(LoadedImage &image, const Kernel &kernel)
 
 uint64_t LoadedKernel::hostArguments() const {
   return image.device.info.transferMode == TransferMode::Staged ? kernel.reductionResults : 0;
+}
+
+bool LoadedKernel::talksToHost() const {
+  return lists(*built.variant, LaunchField::Messages) || lists(*built.variant, LaunchField::Clock);
+}
+
+std::optional<uint64_t> LoadedKernel::addressArguments() {
+  std::call_once(addressesSought, [&] {
+    addresses =
+        findAddressArguments(image.contents.read(built.variant->spirv), kernel, *built.variant);
+  });
+  return addresses;
 }
 
 void LoadedKernel::ensureBuilt() {

@@ -19,6 +19,9 @@ public:
   void launch(Queue &queue, tgt_rtl_launch &request);
   /// See `__tgt_rtl_get_host_arguments`.
   [[nodiscard]] uint64_t hostArguments() const;
+  /// These two are for a kernel that is built. See their functions in rtl.h.
+  [[nodiscard]] bool talksToHost() const;
+  [[nodiscard]] std::optional<uint64_t> addressArguments();
 
 private:
   void enqueue(Queue &queue, const tgt_rtl_launch &request, const Geometry &geometry);
@@ -31,6 +34,9 @@ private:
   std::atomic<bool> isBuilt = false;
   BuiltKernel built;
   GeometryLimits limits;
+
+  std::once_flag addressesSought;
+  std::optional<uint64_t> addresses;
 };
 
 } // namespace ompspirv

@@ -3,7 +3,6 @@
 #include "common/Error.h"
 
 #include <spirv-tools/libspirv.hpp>
-#include <spirv/unified1/spirv.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -70,21 +69,24 @@ std::string versionText(uint32_t version) {
 
 } // namespace
 
-ModuleSummary summarizeModule(std::span<const char> spirv) {
-  const std::vector<uint32_t> words = wordsOf(spirv);
+SpirvInstructions::SpirvInstructions(std::span<const char> spirv) : words(wordsOf(spirv)) {
   if (words[0] != spv::MagicNumber)
     throw Error("its module is not SPIR-V. Link the program again");
-  ModuleSummary summary;
-  summary.version = words[1];
-  std::optional<uint32_t> entryPoint;
   for (auto rest = std::span(words).subspan(headerWords); !rest.empty();) {
     const uint32_t length = rest[0] >> spv::WordCountShift;
     if (length == 0 || length > rest.size())
       throw Error("its module is cut short. Link the program again");
-    const uint32_t opcode = rest[0] & spv::OpCodeMask;
-    const auto operands = rest.subspan(1, length - 1);
+    all.push_back({static_cast<spv::Op>(rest[0] & spv::OpCodeMask), rest.subspan(1, length - 1)});
     rest = rest.subspan(length);
+  }
+}
 
+ModuleSummary summarizeModule(std::span<const char> spirv) {
+  const SpirvInstructions module(spirv);
+  ModuleSummary summary;
+  summary.version = module.words[1];
+  std::optional<uint32_t> entryPoint;
+  for (const auto &[opcode, operands] : module.all) {
     if (summary.parameterCount) {
       if (opcode == spv::OpFunctionParameter)
         ++*summary.parameterCount;

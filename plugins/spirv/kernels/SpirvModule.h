@@ -4,11 +4,29 @@
 
 #include "backends/Backend.h"
 
+#define SPV_ENABLE_UTILITY_CODE
+#include <spirv/unified1/spirv.hpp>
+
 #include <span>
 #include <string>
 #include <vector>
 
 namespace ompspirv {
+
+struct SpirvInstruction {
+  spv::Op opcode;
+  std::span<const uint32_t> operands;
+};
+
+struct SpirvInstructions {
+  /// Safe on any bytes. Throws `Error` if they are not a sequence of instructions.
+  explicit SpirvInstructions(std::span<const char> spirv);
+  SpirvInstructions(const SpirvInstructions &) = delete;
+  SpirvInstructions &operator=(const SpirvInstructions &) = delete;
+
+  const std::vector<uint32_t> words;
+  std::vector<SpirvInstruction> all;
+};
 
 struct ModuleSummary {
   uint32_t version = 0;
@@ -18,7 +36,7 @@ struct ModuleSummary {
   std::optional<uint32_t> parameterCount;
 };
 
-/// Quick, and safe on any bytes. Throws `Error` if they are not a sequence of instructions.
+/// Quick, and throws as `SpirvInstructions` does.
 ModuleSummary summarizeModule(std::span<const char> spirv);
 
 /// Throws `Error` with the validator's words.

@@ -26,6 +26,12 @@ void Queue::enableProfiling() { profiling = true; }
 
 bool Queue::isProfiling() { return profiling; }
 
+uint64_t Queue::bytesTakenAtOnce(const DeviceInfo &info) {
+  if (info.transferMode == TransferMode::HostCopy)
+    return UINT64_MAX;
+  return info.transferMode == TransferMode::Staged ? largestStagedTransfer : 0;
+}
+
 std::unique_ptr<DriverStream> Queue::createStream(bool withTimes) const {
   const DefaultFloatingPoint floatingPoint;
   return device.context->createStream(withTimes);

@@ -21,6 +21,9 @@ public:
   static void enableProfiling();
   [[nodiscard]] static bool isProfiling();
 
+  /// Up to this size, `submit` is done with the host's data when it returns.
+  [[nodiscard]] static uint64_t bytesTakenAtOnce(const DeviceInfo &info);
+
   Queue(Device &device, bool timed);
 
   void submit(void *to, const void *host, uint64_t size);

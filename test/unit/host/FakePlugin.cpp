@@ -148,6 +148,7 @@ void addImages(ompspirv::PluginApi &plugin) {
     return guarded([&] { *kernel = &image->kernels.at(name); });
   };
   plugin.build_kernel = [](tgt_rtl_kernel *) { return 0; };
+  plugin.talks_to_host = [](tgt_rtl_kernel *) { return 0; };
   plugin.get_host_arguments = [](tgt_rtl_kernel *) { return fake::hostArguments; };
 }
 

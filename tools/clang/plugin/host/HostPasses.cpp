@@ -29,6 +29,11 @@ void addPasses(PassBuilder &builder) {
   builder.registerPipelineStartEPCallback([](ModulePassManager &passes, OptimizationLevel) {
     passes.addPass(HostPass(ompspirv::isolateHostVersions));
   });
+  builder.registerOptimizerLastEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel level, ThinOrFullLTOPhase) {
+        if (level != OptimizationLevel::O0)
+          passes.addPass(HostPass(ompspirv::queueRegions));
+      });
 }
 
 } // namespace

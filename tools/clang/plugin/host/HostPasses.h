@@ -6,5 +6,6 @@
 namespace ompspirv {
 
 void isolateHostVersions(llvm::Module &module);
+void queueRegions(llvm::Module &module);
 
 } // namespace ompspirv
