@@ -129,6 +129,43 @@ def throughput(bench: Bench) -> list[Row]:
     ]
 
 
+FORMS = {
+    "distribute": "`teams distribute` alone",
+    "distribute-simd": "`teams distribute simd`",
+    "without-teams": "`target parallel for`",
+    "dynamic": "`schedule(dynamic)`",
+    **{
+        f"{key}-{length}": f"{name}, rows of {length}"
+        for key, name in (
+            ("parallel-for", "Inner `parallel for` sum"),
+            ("simd", "Inner `simd` sum"),
+            ("loop", "Inner `loop` sum"),
+            ("softmax", "Softmax"),
+        )
+        for length in (32, 201, 4096)
+    },
+    **{f"section-{count}": f"Reduction on a section of {count}" for count in (10, 1000)},
+    "time-loop": "Time loop of small regions",
+}
+
+
+def forms(bench: Bench) -> list[Row]:
+    """Only an NVIDIA card has a twin for these."""
+    scale = 16 if bench.quick else 26 if bench.on_gpu else 23
+    programs = [Program("forms"), Program("forms-cuda")][: 2 if bench.on_cuda else 1]
+    ours, *twins = bench.in_turns(programs, lambda program: bench.report(program, scale))
+    rows = []
+    for key, name in FORMS.items():
+        unit = "M/s" if key == "time-loop" else "GB/s"
+        row = Row(name, unit, ours[key], amount=ours[f"{key}.amount"])
+        if twins:
+            speed = {"parallel-for-32": 2, "time-loop": 1}.get(key, 0.9)
+            row.twin_name, row.twin = "CUDA", twins[0][key]
+            row.goal = speed_of(speed, twins[0][key])
+        rows.append(row)
+    return rows
+
+
 def overhead(bench: Bench) -> list[Row]:
     twin_name, twin_program = bench.bare_driver()
     size = 1 << (20 if bench.quick else 30 if bench.on_gpu else 28)
@@ -238,6 +275,7 @@ def compile_times(bench: Bench) -> list[Row]:
 
 GROUPS: dict[str, Callable[[Bench], list[Row]]] = {
     "throughput": throughput,
+    "forms": forms,
     "overhead": overhead,
     "start": start,
     "scaling": scaling,

@@ -101,6 +101,10 @@ class Builder:
             host = [*self.clang, "-fopenmp", "-march=native"]
             self.compile("throughput-host", host, ["Throughput.cpp", "host/Kernels.cpp"])
             self.cuda("throughput-cuda", ["Throughput.cpp", "cuda/Kernels.cu"], "--extended-lambda")
+        if "forms" in groups:
+            self.offload("forms", "Forms.cpp", "offload/Forms.cpp", "offload/Kernels.cpp")
+            twin = ["Forms.cpp", "cuda/Forms.cu", "cuda/Kernels.cu"]
+            self.cuda("forms-cuda", twin, "--extended-lambda")
         if "overhead" in groups or "start" in groups:
             self.offload("overhead", "Overhead.cpp", "offload/Calls.cpp")
             opencl = [*self.clang, "-lOpenCL"]

@@ -1,6 +1,7 @@
 // Reductions over a team and over all teams. Each gives 1 to whoever must then update the original
 // variables. The linker supplies the callbacks, which work on records: packed copies of the list.
 #include "Atomic.h"
+#include "Lanes.h"
 #include "State.h"
 
 using namespace ompspirv;
@@ -18,6 +19,61 @@ uint32_t teamsLock;
 /// In the CPU shape threads run one after another, so each can update the original itself.
 bool threadsCollide() { return inTeam() && !__omp_spirv_is_cpu_shape(); }
 
+struct Records {
+  void *list;
+  uint64_t bytes;
+  RecordCallback save;
+  RecordCallback fold;
+};
+
+/// Leaves member 0 with the result. All work-items of the group must come here, members or not.
+INLINE inline void foldThroughMemory(Records records, bool isMember, uint32_t member,
+                                     uint32_t members, void (*wait)()) {
+  const auto [list, bytes, save, fold] = records;
+  if (isMember)
+    save(list, __omp_spirv_exchange_slot(bytes, member));
+  wait();
+  if (isMember && member < teamFanIn && members > teamFanIn) {
+#pragma clang loop vectorize(disable)
+    for (uint32_t other = member + teamFanIn; other < members; other += teamFanIn)
+      fold(list, __omp_spirv_exchange_slot(bytes, other));
+    save(list, __omp_spirv_exchange_slot(bytes, member));
+  }
+  wait();
+  if (isMember && member == 0)
+#pragma clang loop vectorize(disable)
+    for (uint32_t other = 1; other < min(members, teamFanIn); ++other)
+      fold(list, __omp_spirv_exchange_slot(bytes, other));
+  wait();
+}
+
+/// The groups form a tree. The last to arrive at a node folds its children, always in the same
+/// order, and climbs on; so no team waits, and a launch of one size always gives the same bits.
+INLINE inline bool foldGroups(Records records, RecordCallback load) {
+  const auto [list, bytes, save, fold] = records;
+  uint32_t node = __omp_spirv_group_number();
+  auto *counters = fieldPointer<uint32_t>(LaunchField::ReductionCounters);
+  for (uint32_t nodes = __omp_spirv_group_count(), spacing = 1; nodes > 1; spacing *= gridFanIn) {
+    save(list, __omp_spirv_reduction_record(bytes, node * spacing));
+    const uint32_t parent = node / gridFanIn;
+    const uint32_t first = parent * gridFanIn;
+    const uint32_t children = min(gridFanIn, nodes - first);
+    atomic::fence();
+    if (atomic::add(&counters[parent], 1) != children - 1)
+      return false;
+    atomic::fence();
+    atomic::store(&counters[parent], 0);
+    load(list, __omp_spirv_reduction_record(bytes, first * spacing));
+#pragma clang loop vectorize(disable)
+    for (uint32_t child = 1; child < children; ++child)
+      fold(list, __omp_spirv_reduction_record(bytes, (first + child) * spacing));
+    nodes = (nodes + gridFanIn - 1) / gridFanIn;
+    counters += nodes;
+    node = parent;
+  }
+  return true;
+}
+
 } // namespace
 
 extern "C" {
@@ -34,23 +90,29 @@ void __omp_spirv_reduce_teams_lock() { acquire(&teamsLock); }
 void __omp_spirv_reduce_teams_unlock() { release(&teamsLock); }
 
 INLINE int32_t __omp_spirv_reduce_team(void *list, uint64_t bytes, RecordCallback save,
-                                       RecordCallback fold) {
+                                       RecordCallback fold, LaneCallback foldLane) {
   if (!threadsCollide())
     return 1;
   const uint32_t thread = threadNumber();
   const uint32_t threads = threadCount();
-  save(list, __omp_spirv_exchange_slot(bytes, thread));
-  __omp_spirv_barrier();
-  if (thread < teamFanIn) {
-    for (uint32_t other = thread + teamFanIn; other < threads; other += teamFanIn)
-      fold(list, __omp_spirv_exchange_slot(bytes, other));
-    save(list, __omp_spirv_exchange_slot(bytes, thread));
+  const uint32_t width = __omp_spirv_lanes_in_step();
+  const uint32_t lane = thread & (width - 1);
+  const uint32_t lanes = min(width, threads - (thread - lane));
+  const Records records{list, bytes, save, fold};
+  if (foldLane == nullptr) {
+    foldThroughMemory(records, true, thread, threads, __omp_spirv_barrier);
+    return thread == 0;
   }
-  __omp_spirv_barrier();
-  if (thread == 0)
-    for (uint32_t other = 1; other < min(threads, teamFanIn); ++other)
-      fold(list, __omp_spirv_exchange_slot(bytes, other));
-  __omp_spirv_barrier();
+  if (width > 1) {
+    const uint32_t mask = maskOfLanes(lane, lanes);
+    for (uint32_t distance = 1; distance < lanes; distance *= 2)
+      foldLane(list, mask, distance, (lane & (2 * distance - 1)) == 0 && lane + distance < lanes);
+  }
+  if (width == 1 || threads > width) {
+    const uint32_t shift = __builtin_ctz(width);
+    foldThroughMemory(records, lane == 0, thread >> shift, (threads + width - 1) >> shift,
+                      __omp_spirv_barrier);
+  }
   return thread == 0;
 }
 
@@ -76,37 +138,37 @@ INLINE uint64_t __omp_spirv_latest_assignment(uint64_t turn, void *value, uint64
   return turn;
 }
 
-/// The groups form a tree. The last to arrive at a node folds its children, always in the same
-/// order, and climbs on; so no team waits, and a launch of one size always gives the same bits.
 INLINE int32_t __omp_spirv_reduce_teams(void *list, uint64_t bytes, RecordCallback save,
                                         RecordCallback load, RecordCallback fold) {
-  const uint32_t groups = __omp_spirv_group_count();
-  const uint32_t team = __omp_spirv_team_number();
-  uint32_t node = __omp_spirv_group_number();
-  if (team != node)
-    fold(list, __omp_spirv_reduction_record(bytes, node));
-  if (teamCount() - team > groups) {
-    save(list, __omp_spirv_reduction_record(bytes, node));
-    return 0;
-  }
-  auto *counters = fieldPointer<uint32_t>(LaunchField::ReductionCounters);
-  for (uint32_t nodes = groups, spacing = 1; nodes > 1; spacing *= gridFanIn) {
-    save(list, __omp_spirv_reduction_record(bytes, node * spacing));
-    const uint32_t parent = node / gridFanIn;
-    const uint32_t first = parent * gridFanIn;
-    const uint32_t children = min(gridFanIn, nodes - first);
-    atomic::fence();
-    if (atomic::add(&counters[parent], 1) != children - 1)
+  const Records records{list, bytes, save, fold};
+  const uint32_t group = __omp_spirv_group_number();
+  if (!__omp_spirv_is_cpu_shape() && __omp_spirv_packs_teams()) {
+    __omp_spirv_teams_meet();
+    const uint32_t lanes = __omp_spirv_team_lanes();
+    const uint32_t item = __omp_spirv_work_item();
+    foldThroughMemory(records, item % lanes == 0, item / lanes, __omp_spirv_teams_in_group(),
+                      __omp_spirv_group_barrier);
+    if (item != 0)
       return 0;
-    atomic::fence();
-    atomic::store(&counters[parent], 0);
-    load(list, __omp_spirv_reduction_record(bytes, first * spacing));
-    for (uint32_t child = 1; child < children; ++child)
-      fold(list, __omp_spirv_reduction_record(bytes, (first + child) * spacing));
-    nodes = (nodes + gridFanIn - 1) / gridFanIn;
-    counters += nodes;
-    node = parent;
+  } else {
+    // A group that runs several teams in turn keeps their sum in its record.
+    const uint32_t team = __omp_spirv_team_number();
+    if (team != group)
+      fold(list, __omp_spirv_reduction_record(bytes, group));
+    if (teamCount() - team > __omp_spirv_group_count()) {
+      save(list, __omp_spirv_reduction_record(bytes, group));
+      return 0;
+    }
   }
-  return 1;
+  return foldGroups(records, load);
+}
+
+/// For a region whose loop the threads of all groups share.
+INLINE int32_t __omp_spirv_reduce_spread(void *list, uint64_t bytes, RecordCallback save,
+                                         RecordCallback load, RecordCallback fold) {
+  const Records records{list, bytes, save, fold};
+  if (threadsCollide())
+    foldThroughMemory(records, true, threadNumber(), threadCount(), __omp_spirv_barrier);
+  return (!threadsCollide() || threadNumber() == 0) && foldGroups(records, load);
 }
 }

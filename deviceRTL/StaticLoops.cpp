@@ -75,6 +75,39 @@ uint32_t workerCount() {
   return limit == 0 ? threadCount() : min(limit, threadCount());
 }
 
+template <class U>
+INLINE inline U takeOwnCycle(Share<U> share) {
+  return takeCyclic(share, threadNumber() < workerCount(), threadNumber(), workerCount());
+}
+
+template <class U>
+INLINE inline U takeCycleOfGrid(Share<U> share) {
+  const uint64_t workers = workerCount();
+  return takeCyclic(share, threadNumber() < workers,
+                    __omp_spirv_team_number() * workers + threadNumber(), teamCount() * workers);
+}
+
+/// A block, for a loop that takes its iterations one at a time. Gives their number.
+template <class U>
+INLINE inline U takeTeamsBlock(Share<U> share) {
+  takeBlock(share, __omp_spirv_team_number(), teamCount());
+  share.stride = 1;
+  return share.upper + 1 - share.lower;
+}
+
+template <class U>
+INLINE inline U takeSpread(Share<U> share) {
+  __omp_spirv_loop_size(uint64_t{1} + (share.upper - share.lower));
+  if (!__omp_spirv_is_cpu_shape())
+    return takeCycleOfGrid(share);
+  const bool hasAny = takeTeamsBlock(share) != 0;
+  const bool hasLast = share.isLast != 0;
+  const U count =
+      takeCyclic(share, hasAny && threadNumber() < workerCount(), threadNumber(), workerCount());
+  share.isLast = share.isLast != 0 && hasLast;
+  return count;
+}
+
 } // namespace
 
 // The `combined` entries run `distribute parallel for` with one fork a team. In the CPU shape a
@@ -90,20 +123,26 @@ uint32_t workerCount() {
     takeShare<U>({*last, *lower, *upper, *stride}, __omp_spirv_team_number(), teamCount(), chunk); \
   }                                                                                                \
   INLINE U __omp_spirv_cyclic_##BITS(int32_t *last, U *lower, U *upper, U *stride) {               \
-    return takeCyclic<U>({*last, *lower, *upper, *stride}, threadNumber() < workerCount(),         \
-                         threadNumber(), workerCount());                                           \
+    if (!__omp_spirv_is_cpu_shape())                                                               \
+      __omp_spirv_loop_size(uint64_t{1} + (*upper - *lower));                                      \
+    return takeOwnCycle<U>({*last, *lower, *upper, *stride});                                      \
+  }                                                                                                \
+  INLINE U __omp_spirv_distribute_##BITS(int32_t *last, U *lower, U *upper, U *stride) {           \
+    const Share<U> share{*last, *lower, *upper, *stride};                                          \
+    const uint32_t team = __omp_spirv_team_number();                                               \
+    return __omp_spirv_is_cpu_shape() ? takeTeamsBlock(share)                                      \
+                                      : takeCyclic(share, team != noTeam, team, teamCount());      \
+  }                                                                                                \
+  INLINE U __omp_spirv_spread_##BITS(int32_t *last, U *lower, U *upper, U *stride) {               \
+    return takeSpread<U>({*last, *lower, *upper, *stride});                                        \
   }                                                                                                \
   INLINE void __omp_spirv_combined_team_##BITS(int32_t *last, U *lower, U *upper, U *stride) {     \
     if (__omp_spirv_is_cpu_shape())                                                                \
       takeBlock<U>({*last, *lower, *upper, *stride}, __omp_spirv_team_number(), teamCount());      \
   }                                                                                                \
   INLINE U __omp_spirv_combined_thread_##BITS(int32_t *last, U *lower, U *upper, U *stride) {      \
-    if (__omp_spirv_is_cpu_shape())                                                                \
-      return __omp_spirv_cyclic_##BITS(last, lower, upper, stride);                                \
-    const uint64_t workers = workerCount();                                                        \
-    return takeCyclic<U>({*last, *lower, *upper, *stride}, threadNumber() < workers,               \
-                         __omp_spirv_team_number() * workers + threadNumber(),                     \
-                         teamCount() * workers);                                                   \
+    const Share<U> share{*last, *lower, *upper, *stride};                                          \
+    return __omp_spirv_is_cpu_shape() ? takeOwnCycle(share) : takeCycleOfGrid(share);              \
   }                                                                                                \
   INLINE void __omp_spirv_combined_last_##BITS(int32_t *last, const U *lower, const U *upper,      \
                                                uint32_t request) {                                 \

@@ -46,6 +46,7 @@ constexpr auto kernelStage = std::to_array<Pass<Unit>>({
     {"reuse-uniform-loads", reuseUniformLoads},
     {"align-locals", alignLocals},
     {"plan-regions", planRegions},
+    {"prepare-teams", prepareTeams},
     {"place-memory", placeMemory},
     {"order-collapsed-loops", orderCollapsedLoops},
     {"mark-independent-loops", markIndependentLoops},
@@ -58,8 +59,9 @@ constexpr auto kernelStage = std::to_array<Pass<Unit>>({
     {"resolve-launch", resolveLaunch},
 });
 
-/// No optimiser runs between these: it would bring back what they remove.
+/// No optimiser runs after the first of these: it would bring back what they remove.
 constexpr auto spirvStage = std::to_array<Pass<Unit>>({
+    {"lower-sub-groups", lowerSubGroups},
     {"read-clock", readClock},
     {"expand-wide-operations", expandWideOperations},
     {"expand-atomics", expandAtomics},

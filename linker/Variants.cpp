@@ -20,6 +20,7 @@ struct OptionalFeature {
 
 constexpr auto optionalFeatures = std::to_array<OptionalFeature>({
     {Feature::Clock, countsCycles, ".clock", ""},
+    {Feature::SubGroups, usesSubGroups, ".lanes", ""},
     {Feature::FloatAtomics, addsFloatsAtomically, "", ".fallback"},
 });
 
@@ -35,7 +36,7 @@ void dump(const Unit &unit, Features wanted, const std::string &spirv, StringRef
 
 Variant emitVariant(Unit &unit, Features wanted, const LinkOptions &options, ImageWriter &image) {
   legaliseKernel(unit, options);
-  const std::string spirv = emitSpirv(*unit.module);
+  const std::string spirv = emitSpirv(*unit.module, unit.features);
   if (!options.dumpFolder.empty())
     dump(unit, wanted, spirv, options.dumpFolder);
   validateSpirv(spirv);

@@ -1,32 +1,12 @@
 #include "bench/Kernels.h"
-#include "bench/Measure.h"
+#include "bench/cuda/Launching.h"
 
 #include <cub/block/block_reduce.cuh>
 
 namespace bench {
 namespace {
 
-constexpr int blockSize = 256;
 constexpr int reductionBlockSize = 1024;
-
-void check(cudaError_t status) { require(status == cudaSuccess, cudaGetErrorString(status)); }
-
-void finish() {
-  check(cudaGetLastError());
-  check(cudaDeviceSynchronize());
-}
-
-template <class Body>
-__global__ void forEachKernel(int n, Body body) {
-  if (const int i = blockIdx.x * blockDim.x + threadIdx.x; i < n)
-    body(i);
-}
-
-template <class Body>
-void forEach(int n, Body body) {
-  forEachKernel<<<(n + blockSize - 1) / blockSize, blockSize>>>(n, body);
-  finish();
-}
 
 template <class T, class Term, class Combine>
 __global__ void reduceKernel(T *partials, int n, Term term, Combine combine) {

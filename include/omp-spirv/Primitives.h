@@ -24,6 +24,10 @@ enum class Schedule : uint32_t { Static = 1, Dynamic = 2, Guided = 3, FromContro
 enum class TaskloopClause : int32_t { None, Grainsize, NumTasks };
 
 inline constexpr uint32_t maxTeamThreads = 1024;
+/// Of a larger sub-group, this many lanes work together.
+inline constexpr uint32_t maxLanes = 32;
+/// The number of a team that takes no iterations.
+inline constexpr uint32_t noTeam = ~0U;
 
 /// Room in which the runtime keeps a thread's state during a nested region or an undeferred task.
 inline constexpr uint32_t savedStateBytes = 256;
@@ -49,6 +53,11 @@ using TaskEntry = int32_t (*)(int32_t, Task *);
 /// Moves values between a reduction's variables, given as a list of their addresses, and a record.
 using RecordCallback = void (*)(void *list, void *record);
 
+/// Gets the variables of the lane `distance` away in the butterfly, and folds them in if it
+/// `takes`.
+/// Without one, threads fold through memory alone.
+using LaneCallback = void (*)(void *list, uint32_t mask, uint32_t distance, bool takes);
+
 template <class Type>
 using Routine = Type;
 
@@ -69,6 +78,10 @@ using Routine = Type;
   X(teamNumber, team_number, Pure, "loop-over-teams", uint32_t()) \
   /* Opens a region. Each number is 0 for all the threads of the launch. */ \
   X(regionSize, region_size, Marks, "lower-forks", void(uint32_t threads, uint32_t workers)) \
+  /* How many of its threads in a row can shuffle, as a power of two. */ \
+  X(lanesInStep, lanes_in_step, Pure, "lower-forks", uint32_t()) \
+  /* Tells the linker how many iterations a worksharing loop has. */ \
+  X(loopSize, loop_size, Marks, "prepare-teams", void(uint64_t)) \
   /* The counter of one of the collapsed loops, in an order that is yet to be chosen. */ \
   X(loopIndex, loop_index, Pure, "order-collapsed-loops", \
     uint64_t(uint64_t iteration, uint32_t level, uint64_t trips0, uint64_t trips1, \
@@ -81,6 +94,19 @@ using Routine = Type;
   X(stop, stop, Ends, "lower-stops", void()) \
   /* In a scheduler: runs a thread up to its next wait, and gives its new state. */ \
   X(step, step, Any, "lower-forks", uint32_t(uint32_t state, uint32_t thread)) \
+  \
+  /* Whether a group may hold several teams, and if so their size and number. */ \
+  X(packsTeams, packs_teams, Pure, "prepare-teams", bool()) \
+  X(teamLanes, team_lanes, Pure, "prepare-teams", uint32_t()) \
+  X(teamsInGroup, teams_in_group, Pure, "prepare-teams", uint32_t()) \
+  /* Ends such teams' serial parts. What follows is written for single work-items. */ \
+  X(teamsMeet, teams_meet, Meets, "lower-forks", void()) \
+  \
+  /* 1 on a device without sub-groups. A mask has a bit for each lane that takes part. */ \
+  X(subGroupSize, sub_group_size, Pure, "lower-sub-groups", uint32_t()) \
+  X(shuffleXor, shuffle_xor, Meets, "lower-sub-groups", \
+    uint32_t(uint32_t mask, uint32_t value, uint32_t distance)) \
+  X(laneBarrier, lane_barrier, Meets, "lower-sub-groups", void(uint32_t mask)) \
   \
   /* The driver's grid. A group runs one team after another. */ \
   X(workItem, work_item, Pure, "resolve-launch", uint32_t()) \
@@ -114,6 +140,9 @@ using Routine = Type;
     void(int32_t *last, U *lower, U *upper, U *stride, U chunk)) \
   /* Chunks of one iteration. Gives the caller's number of them. */ \
   X(cyclic##BITS, cyclic_##BITS, Early, U(int32_t *last, U *lower, U *upper, U *stride)) \
+  /* The same among teams, and among the threads of all teams, in whatever way suits the shape. */ \
+  X(distribute##BITS, distribute_##BITS, Early, U(int32_t *last, U *lower, U *upper, U *stride)) \
+  X(spread##BITS, spread_##BITS, Early, U(int32_t *last, U *lower, U *upper, U *stride)) \
   /* `distribute parallel for` with one fork: before it, inside it, and for `lastprivate`. */ \
   X(combinedTeam##BITS, combined_team_##BITS, Early, \
     void(int32_t *last, U *lower, U *upper, U *stride)) \
@@ -147,6 +176,16 @@ using Routine = Type;
   X(resumeInTurn, resume_in_turn, Late, void(uint32_t threads)) \
   X(runTogether, run_together, Late, void(uint32_t threads)) \
   X(resumeTogether, resume_together, Late, void(uint32_t threads)) \
+  /* Lanes.cpp. A row's length is 0 if it is not known. */ \
+  X(chooseLanes, choose_lanes, Late, \
+    uint32_t(uint64_t rowLength, bool walksThroughMemory, uint32_t mostTeamsInGroup, \
+             bool mayTakeGroup)) \
+  X(packedTeamNumber, packed_team_number, Late, uint32_t(uint32_t lanes, bool obeysOneTeam)) \
+  X(packedTeamCount, packed_team_count, Late, uint64_t(uint32_t lanes, bool obeysOneTeam)) \
+  X(laneMask, lane_mask, Late, uint32_t(uint32_t lanes)) \
+  X(waitForLanes, wait_for_lanes, Late, void(uint32_t lanes)) \
+  X(waitForTeam, wait_for_team, Late, void(uint32_t lanes)) \
+  X(usefulTeams, useful_teams, Late, uint32_t(uint64_t iterations, uint32_t workerLimit)) \
   /* StaticLoops.cpp and DynamicLoops.cpp */ \
   OMP_SPIRV_LOOP_SERVICES(X, 32, uint32_t) \
   OMP_SPIRV_LOOP_SERVICES(X, 64, uint64_t) \
@@ -155,7 +194,10 @@ using Routine = Type;
   X(endOrderedIteration, end_ordered_iteration, Early, void()) \
   /* Reductions.cpp */ \
   X(reduceTeam, reduce_team, Early, \
-    int32_t(void *list, uint64_t bytes, RecordCallback save, RecordCallback fold)) \
+    int32_t(void *list, uint64_t bytes, RecordCallback save, RecordCallback fold, LaneCallback)) \
+  X(reduceSpread, reduce_spread, Early, \
+    int32_t(void *list, uint64_t bytes, RecordCallback save, RecordCallback load, \
+            RecordCallback fold)) \
   X(reduceTeams, reduce_teams, Early, \
     int32_t(void *list, uint64_t bytes, RecordCallback save, RecordCallback load, \
             RecordCallback fold)) \

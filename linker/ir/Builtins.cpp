@@ -30,7 +30,7 @@ CallInst *emitBuiltin(IRBuilderBase &builder, const Twine &name, Type *result,
                             mangle(result->isVoidTy() ? arguments.back()->getType() : result))
                    : mangle(type);
   }
-  return emitCall(builder, mangled, result, arguments);
+  return emitCall(builder, mangled + (arguments.empty() ? "v" : ""), result, arguments);
 }
 
 bool isOddType(const Type *type) {

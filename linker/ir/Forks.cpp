@@ -21,7 +21,7 @@ Function *createRegion(const ParallelConstruct &construct) {
   region->addFnAttr(Attribute::NoInline);
   region->addFnAttr(Attribute::NoDuplicate);
   for (const StringRef kind :
-       {attribute::anonymous, attribute::whyNotAnonymous, attribute::combined})
+       {attribute::anonymous, attribute::whyNotAnonymous, attribute::combined, attribute::spreads})
     if (body.hasFnAttribute(kind))
       region->addFnAttr(body.getFnAttribute(kind));
 
@@ -65,6 +65,7 @@ Function *takeOverAsEntry(Function &body, ArrayRef<Type *> parameters) {
   entry->setLinkage(GlobalValue::ExternalLinkage);
   body.setName(entry->getName() + ".body");
   body.setLinkage(GlobalValue::InternalLinkage);
+  body.removeFnAttr(attribute::kernel);
   return entry;
 }
 

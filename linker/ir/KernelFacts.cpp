@@ -3,13 +3,12 @@
 namespace ompspirv {
 namespace {
 
-constexpr StringLiteral kernelMark = "omp-spirv-kernel";
-
 void forEachFact(auto &kernel, const auto &visit) {
   visit("omp-spirv-thread-bound", kernel.threadBound);
   visit("omp-spirv-bound-is-assumed", kernel.isBoundAssumed);
   visit("omp-spirv-only-forks", kernel.onlyForks);
   visit("omp-spirv-free-geometry", kernel.freeGeometry);
+  visit("omp-spirv-anonymous-teams", kernel.teamsAreAnonymous);
   visit("omp-spirv-bare", kernel.description.bare);
   visit("omp-spirv-distribution", kernel.description.distribution);
   visit("omp-spirv-reduction-results", kernel.description.reductionResults);
@@ -18,7 +17,7 @@ void forEachFact(auto &kernel, const auto &visit) {
 } // namespace
 
 void writeKernelFacts(const KernelSource &kernel, Function &entry) {
-  entry.addFnAttr(kernelMark);
+  entry.addFnAttr(attribute::kernel);
   forEachFact(kernel, [&](StringRef name, auto value) {
     entry.addFnAttr(name, utostr(static_cast<uint64_t>(value)));
   });
@@ -27,7 +26,7 @@ void writeKernelFacts(const KernelSource &kernel, Function &entry) {
 std::vector<KernelSource> readKernelFacts(Module &module) {
   std::vector<KernelSource> kernels;
   for (Function &function : module) {
-    if (!function.hasFnAttribute(kernelMark))
+    if (!function.hasFnAttribute(attribute::kernel))
       continue;
     KernelSource &kernel = kernels.emplace_back(KernelSource{.entry = &function});
     kernel.description.name = function.getName();

@@ -29,10 +29,11 @@ Function *declare(Module &module, const KnownFunction &function) {
 void setPrimitiveAttributes(Function &function) {
   const StringRef name = function.getName();
   const KnownFunction *known = findKnownFunction(name);
-  const Effect effect = known != nullptr                  ? known->effect
-                        : name.contains("__spirv_ocl_")   ? Effect::Pure
-                        : name.contains("ControlBarrier") ? Effect::Meets
-                                                          : Effect::Any;
+  const Effect effect = known != nullptr                ? known->effect
+                        : name.contains("__spirv_ocl_") ? Effect::Pure
+                        : name.contains("ControlBarrier") || name.contains("GroupNonUniform")
+                            ? Effect::Meets
+                            : Effect::Any;
   if (effect == Effect::Pure || effect == Effect::Marks) {
     function.setAttributes({});
     function.setMemoryEffects(effect == Effect::Pure ? MemoryEffects::none()

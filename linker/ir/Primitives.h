@@ -84,6 +84,8 @@ void setPrimitiveAttributes(Function &function);
 
 namespace attribute {
 
+/// Only in printed IR; see KernelFacts.h.
+inline constexpr StringLiteral kernel = "omp-spirv-kernel";
 /// A call to such a function is a fork: every thread of the team runs it.
 inline constexpr StringLiteral region = "omp-spirv-region";
 /// The same body, for a thread that is in a region already.
@@ -94,6 +96,8 @@ inline constexpr StringLiteral anonymous = "omp-spirv-anonymous";
 inline constexpr StringLiteral whyNotAnonymous = "omp-spirv-why-not-anonymous";
 /// The region is the inner half of `distribute parallel for`.
 inline constexpr StringLiteral combined = "omp-spirv-combined";
+/// The region's loop is shared among the threads of all teams, though the program has only one.
+inline constexpr StringLiteral spreads = "omp-spirv-spreads";
 /// A thread of the region may fail, and then leaves it early.
 inline constexpr StringLiteral mayStop = "omp-spirv-may-stop";
 /// The function reaches `primitive::place`, so each place needs a copy of it.

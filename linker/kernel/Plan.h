@@ -17,9 +17,11 @@ struct TeamStrategy {
   Shape shape;
   StringLiteral words;
   /// An empty objection rules the strategy out without troubling the user.
-  Objection (*object)(Unit &);
+  Objection (*object)(Unit &) = nullptr;
+  /// Before memory is placed.
+  void (*prepare)(Unit &) = nullptr;
   /// Memory has been placed. The forks stay, and every work-item of a group must reach each.
-  void (*carryOut)(Unit &);
+  void (*carryOut)(Unit &) = nullptr;
 };
 
 /// How the threads of one region run.
@@ -36,7 +38,12 @@ struct RegionStrategy {
 // Each list has the fastest first, and for each shape ends with one that always applies.
 // clang-format off
 #define OMP_SPIRV_TEAM_STRATEGIES(X) \
+  X(spreadOverCores) \
   X(teamInOneWorkItem) \
+  X(simdOnLanes) \
+  X(teamPerWorkItem) \
+  X(teamOfLanes) \
+  X(spreadOverGroups) \
   X(repeatedSerialPart) \
   X(firstWorkItemAlone) \
   X(firstWorkItemLeads)
@@ -45,6 +52,7 @@ struct RegionStrategy {
   X(plainLoop) \
   X(threadsInTurn) \
   X(resumedInTurn) \
+  X(loopOnLanes) \
   X(sharedLoop) \
   X(wholeGroup) \
   X(partOfGroup) \
@@ -68,10 +76,21 @@ struct Choice {
   SmallVector<std::string> reasons;
 };
 
+/// A loop of the serial part whose iterations the lanes share, as they do a fork's.
+struct LaneLoop {
+  Instruction *start; ///< All lanes pass it just before the loop.
+  SmallVector<Instruction *> accesses;
+};
+
 struct Plan {
   Choice<TeamStrategy> teams;
   /// In the order of `Unit::forks`.
   SmallVector<Choice<RegionStrategy>> regions;
+  /// Where a group holds several teams: how many work-items make one, as the entry point computes
+  /// it.
+  Value *lanes = nullptr;
+  uint32_t mostTeamsInGroup = 1;
+  SmallVector<LaneLoop, 0> laneLoops;
   /// What became of the loops in the CPU shape, for the user.
   SmallVector<std::string> vectors;
 };

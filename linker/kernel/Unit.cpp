@@ -29,10 +29,12 @@ SmallVector<CallInst *> Unit::forks() const {
   return calls;
 }
 
-bool Unit::reads(LaunchField field) const {
-  return any_of(callsTo(*module, primitive::launchField), [field](const CallInst *call) {
-    return constantArgument(call, 0) == static_cast<uint32_t>(field);
+SmallVector<CallInst *> Unit::readsOf(LaunchField field) const {
+  SmallVector<CallInst *> calls = callsTo(*module, primitive::launchField);
+  erase_if(calls, [field](const CallInst *call) {
+    return constantArgument(call, 0) != static_cast<uint32_t>(field);
   });
+  return calls;
 }
 
 bool Unit::mayHaveOneThread(CallInst *fork) const {

@@ -26,7 +26,8 @@ struct Unit {
   [[nodiscard]] bool isRoot(const Function &function) const {
     return &function == entry || function.hasFnAttribute(attribute::region);
   }
-  [[nodiscard]] bool reads(LaunchField field) const;
+  [[nodiscard]] SmallVector<CallInst *> readsOf(LaunchField field) const;
+  [[nodiscard]] bool reads(LaunchField field) const { return !readsOf(field).empty(); }
   /// Whether the program may have asked that the region get only one thread.
   [[nodiscard]] bool mayHaveOneThread(CallInst *fork) const;
   void run(StringRef pipeline) const;
@@ -59,6 +60,7 @@ void chooseTeamSize(Unit &unit);
 void reuseUniformLoads(Unit &unit);
 void alignLocals(Unit &unit);
 void planRegions(Unit &unit);
+void prepareTeams(Unit &unit);
 void placeMemory(Unit &unit);
 void orderCollapsedLoops(Unit &unit);
 void markIndependentLoops(Unit &unit);
@@ -69,6 +71,9 @@ void expandMemoryIntrinsics(Unit &unit);
 void vectorise(Unit &unit);
 void refuseUnsupported(Unit &unit);
 void resolveLaunch(Unit &unit);
+
+/// How many iterations of a short loop with these accesses a GPU thread should have in flight.
+uint32_t overlapFor(ArrayRef<Instruction *> accesses);
 
 /// What a fork asks for: 0 for all threads, else a number that may be known only at run time.
 struct ForkSize {

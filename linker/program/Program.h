@@ -30,6 +30,11 @@ struct KernelSource {
   bool onlyForks = false;
   /// The kernel is one anonymous loop, shared among the threads of all teams.
   bool freeGeometry = false;
+  /// It is one `distribute` loop, in its entry point, and cannot tell how many teams and threads it
+  /// has.
+  bool teamsAreAnonymous = false;
+  /// If it is such a loop and can tell: how, in words that follow "because".
+  std::string whyTeamsMatter;
 };
 
 struct Program {

@@ -25,7 +25,7 @@ void startBackEnd() {
 void validateSpirv(const std::string &bytes) {
   std::vector<uint32_t> words(bytes.size() / sizeof(uint32_t));
   std::memcpy(words.data(), bytes.data(), bytes.size());
-  spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_2);
+  spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_3);
   std::string complaint;
   tools.SetMessageConsumer([&complaint](spv_message_level_t, const char *, const spv_position_t &,
                                         const char *text) { complaint += text; });
@@ -35,11 +35,13 @@ void validateSpirv(const std::string &bytes) {
     throw Error("internal error: the SPIR-V is not valid: ", complaint);
 }
 
-std::string emitSpirv(Module &module) {
+std::string emitSpirv(Module &module, Features features) {
   static std::once_flag started;
   std::call_once(started, startBackEnd);
   // A machine remembers the last module's types, so each module gets a new one.
-  const auto machine = createMachine(Triple("spirv64v1.2"), "", CodeGenOptLevel::None);
+  const auto machine =
+      createMachine(Triple(features.has(Feature::SubGroups) ? "spirv64v1.3" : "spirv64v1.2"), "",
+                    CodeGenOptLevel::None);
   module.setTargetTriple(machine->getTargetTriple());
   return generateCode(*machine, module, CodeGenFileType::ObjectFile);
 }

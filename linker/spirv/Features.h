@@ -8,6 +8,7 @@ namespace ompspirv {
 /// A later one matters more, so that counting down goes from the best set to the worst.
 enum class Feature : uint8_t {
   FloatAtomics, ///< SPV_EXT_shader_atomic_float_add.
+  SubGroups,    ///< Shuffles among lanes that may have branched apart.
   Clock,        ///< The cycle counter of Intel's GPUs.
 };
 

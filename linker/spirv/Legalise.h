@@ -7,6 +7,7 @@
 
 namespace ompspirv {
 
+void lowerSubGroups(Unit &unit);
 void readClock(Unit &unit);
 void expandWideOperations(Unit &unit);
 void expandAtomics(Unit &unit);
@@ -19,10 +20,12 @@ void tidyForDrivers(Unit &unit);
 
 /// Whether the kernel has atomics that SPV_EXT_shader_atomic_float_add would speed up.
 bool addsFloatsAtomically(Unit &unit);
+bool usesSubGroups(Unit &unit);
 /// Whether it asks for the time, and so would read the clock of an Intel GPU.
 bool countsCycles(Unit &unit);
 
-std::string emitSpirv(Module &module);
+/// Version 1.2, unless a feature needs more.
+std::string emitSpirv(Module &module, Features features);
 void validateSpirv(const std::string &bytes);
 
 } // namespace ompspirv

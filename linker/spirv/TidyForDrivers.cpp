@@ -95,7 +95,10 @@ void describeKernel(Unit &unit) {
     // On an NVIDIA card the hint gives the kernel the registers that one such group can have: no
     // more, which a large group needs, and no fewer, which pays if its threads have long loops to
     // overlap. Other kernels are faster in few registers, with more groups at a time.
-    if (unit.variant.maxThreads > threadsThatAlwaysFit || unit.threadsRunLong)
+    // One that forms its own teams takes whatever size of group its registers allow.
+    if ((unit.variant.maxThreads > threadsThatAlwaysFit &&
+         unit.variant.teamLayout == TeamLayout::AsLaunched) ||
+        unit.threadsRunLong)
       unit.entry->setMetadata("work_group_size_hint", numbers({unit.variant.maxThreads, 1, 1}));
     return;
   }

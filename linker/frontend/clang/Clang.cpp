@@ -15,6 +15,7 @@ constexpr auto passes = std::to_array<Pass<Program>>({
     {"lower-conditional-lastprivate", lowerConditionalLastprivate},
     {"lower-loops", lowerLoops},
     {"find-anonymous-regions", findAnonymousRegions},
+    {"find-anonymous-teams", findAnonymousTeams},
     {"find-collapsed-loops", findCollapsedLoops},
     {"translate-schedules", translateSchedules},
     {"lower-reductions", lowerReductions},

@@ -14,6 +14,7 @@ void lowerSharedLocals(Program &program);
 void lowerConditionalLastprivate(Program &program);
 void lowerLoops(Program &program);
 void findAnonymousRegions(Program &program);
+void findAnonymousTeams(Program &program);
 void findCollapsedLoops(Program &program);
 void translateSchedules(Program &program);
 void lowerReductions(Program &program);
@@ -23,6 +24,10 @@ void lowerParallel(Program &program);
 
 /// Marks a function that has a loop with a written `schedule(static, 1)`, not just clang's default.
 inline constexpr StringLiteral writtenSchedule = "omp-spirv-written-schedule";
+
+/// Marks an anonymous region whose number of threads the plan may choose, unless the program asks
+/// for one. With the value `limited`, a `thread_limit` may ask for that too.
+inline constexpr StringLiteral freeThreads = "omp-spirv-free-threads";
 
 /// The bits of a schedule's number that stand for `monotonic` and `nonmonotonic`.
 inline constexpr uint64_t scheduleModifiers = 3 << 29;
@@ -63,6 +68,9 @@ struct LoopInit {
     return chunk()->getType()->isIntegerTy(32) ? narrow : wide;
   }
 };
+
+/// Which argument of a call that reduces is the array of the variables' addresses.
+unsigned reductionListIndex(const CallInst *call);
 
 /// Clang branches on whether a call that reduces gave 1: to the update of the original variables,
 /// or past it.

@@ -69,6 +69,7 @@ void describe(KernelSource &kernel) {
   description.name = body.getName();
   description.location = readableName(body.getName());
   description.entryPoint = shortName(body.getName());
+  description.arguments.clear();
   // Clang's first parameter is for a launch environment, which this runtime does not use.
   for (const Argument &parameter : drop_begin(body.args(), body.arg_empty() ? 0 : 1))
     description.arguments.push_back(typeOf(parameter));

@@ -82,7 +82,7 @@ struct LoopTest {
 };
 
 /// Gives the runtime call that replaces `init`, or null if the loop has an unexpected form.
-CallInst *countCyclicLoop(LoopInit init) {
+CallInst *countCyclicLoop(LoopInit init, const KnownFunction &share) {
   Function &function = *init.call->getFunction();
   const DominatorTree tree(function);
   const LoopInfo loops(tree);
@@ -108,8 +108,7 @@ CallInst *countCyclicLoop(LoopInit init) {
 
   IRBuilder<> builder(init.call);
   Type *type = init.chunk()->getType();
-  CallInst *count =
-      emitCall(builder, init.pick(service::cyclic32, service::cyclic64), init.share());
+  CallInst *count = emitCall(builder, share, init.share());
   AllocaInst *done = createLocal(function, type);
   builder.CreateStore(ConstantInt::get(type, 0), done);
   for (const LoopTest &test : outer) {
@@ -200,6 +199,8 @@ Distribution lowerDistribute(LoopInit init) {
     replaceInstruction(size, ConstantInt::get(size->getType(), needsChunksOfOne ? 1 : 0));
     if (forks.size() == 1)
       fuseCombinedLoop(init, forks.front());
+    else if (forks.empty())
+      countCyclicLoop(init, init.pick(service::distribute32, service::distribute64));
   }
   return forks.empty() ? Distribution::AmongTeams : Distribution::AmongThreads;
 }
@@ -207,7 +208,8 @@ Distribution lowerDistribute(LoopInit init) {
 } // namespace
 
 bool isIterationCount(const Value *value) {
-  return is_contained({service::cyclic32.name, service::cyclic64.name,
+  return is_contained({service::cyclic32.name, service::cyclic64.name, service::distribute32.name,
+                       service::distribute64.name, service::spread32.name, service::spread64.name,
                        service::combinedThread32.name, service::combinedThread64.name},
                       calleeName(value));
 }
@@ -217,7 +219,7 @@ void lowerLoops(Program &program) {
     for (const LoopInit init : findInits(function, LoopInit::amongThreads)) {
       letStepsWrap(init);
       if (isCyclic(init))
-        countCyclicLoop(init);
+        countCyclicLoop(init, init.pick(service::cyclic32, service::cyclic64));
     }
 
   std::map<Distribution, FunctionSet> users;

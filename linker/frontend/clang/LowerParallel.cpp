@@ -5,6 +5,19 @@
 namespace ompspirv {
 namespace {
 
+Value *emitRequest(IRBuilderBase &builder, ParallelCall construct) {
+  Value *request = construct.emitRequest(builder);
+  const Attribute freedom = construct.body()->getFnAttribute(freeThreads);
+  if (!freedom.isValid())
+    return request;
+  Value *asksForOne = builder.CreateICmpEQ(request, builder.getInt32(1));
+  if (!freedom.getValueAsString().empty())
+    asksForOne = builder.CreateOr(
+        asksForOne,
+        builder.CreateICmpEQ(emitField(builder, LaunchField::ThreadsAsked), builder.getInt64(1)));
+  return builder.CreateZExt(asksForOne, request->getType());
+}
+
 void lowerConstruct(ParallelCall construct) {
   Function &body = *construct.body();
   // Inlined now, it would be simplified twice, though a kernel keeps only one of its two callers.
@@ -25,7 +38,7 @@ void lowerConstruct(ParallelCall construct) {
   };
   IRBuilder<> builder(construct.call);
   emitParallel(builder, {body, body.getFunctionType()->params().drop_front(2), emitBody}, shared,
-               [construct](IRBuilderBase &atFork) { return construct.emitRequest(atFork); });
+               [construct](IRBuilderBase &atFork) { return emitRequest(atFork, construct); });
   construct.call->eraseFromParent();
 }
 

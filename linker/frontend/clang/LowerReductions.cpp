@@ -1,6 +1,7 @@
 // Clang's reduction callbacks assume warps of 64 and shuffles. All that the runtime needs is the
 // combiner and the types of the variables, and both can be read from the shuffle callback.
 #include "frontend/clang/Clang.h"
+#include "ir/SubGroups.h"
 
 namespace ompspirv {
 namespace {
@@ -44,10 +45,10 @@ Record readRecord(Function &shuffle, ArrayRef<Value *> variables) {
   return record;
 }
 
-enum class Action : uint8_t { Save, Load, Fold };
+enum class Action : uint8_t { Save, Load, Fold, FoldLane };
 
 /// Takes (list, record).
-Function *createCallback(Module &module, const Record &record, Action action) {
+Function *createRecordCallback(Module &module, const Record &record, Action action) {
   Type *pointer = PointerType::getUnqual(module.getContext());
   Function *callback =
       createFunction(module, "reduction", Type::getVoidTy(module.getContext()), {pointer, pointer});
@@ -67,6 +68,40 @@ Function *createCallback(Module &module, const Record &record, Action action) {
   if (action == Action::Fold)
     emitCall(builder, record.combiner, {callback->getArg(0), others});
   builder.CreateRetVoid();
+  return callback;
+}
+
+/// Takes (list, mask, distance, whether to fold). Null where shuffles do not pay: for a large
+/// record, and for a flat loop, which folds once at its end and would need a second variant for it.
+Constant *createLaneCallback(Function &region, const Record &record) {
+  constexpr uint64_t mostShuffledBytes = 64;
+  Module &module = *region.getParent();
+  IRBuilder<> builder(module.getContext());
+  if (record.bytes > mostShuffledBytes || region.hasFnAttribute(attribute::combined))
+    return ConstantPointerNull::get(builder.getPtrTy());
+  Function *callback = createFunction(
+      module, "reduction", builder.getVoidTy(),
+      {builder.getPtrTy(), builder.getInt32Ty(), builder.getInt32Ty(), builder.getInt1Ty()});
+  forceInlining(*callback);
+  builder.SetInsertPoint(ReturnInst::Create(module.getContext(), &callback->getEntryBlock()));
+  Value *room = createLocal(*callback, record.bytes, Align(mostShuffledBytes));
+  emitCall(builder, createRecordCallback(module, record, Action::Save),
+           {callback->getArg(0), room});
+  for (const Element &element : record.elements) {
+    // In pieces of the variable's own size, so that LLVM keeps it in one register.
+    const uint64_t piece =
+        MinAlign(element.bytes, std::min<uint64_t>(element.alignment.value(), 8));
+    for (uint64_t offset = 0; offset < element.bytes; offset += piece) {
+      Value *place = builder.CreateInBoundsPtrAdd(room, builder.getInt64(element.offset + offset));
+      Value *own = builder.CreateLoad(builder.getIntNTy(8 * piece), place);
+      builder.CreateStore(emitShuffle(builder, callback->getArg(1), own, callback->getArg(2)),
+                          place);
+    }
+  }
+  builder.SetInsertPoint(SplitBlockAndInsertIfThen(callback->getArg(3), builder.GetInsertPoint(),
+                                                   /*Unreachable=*/false));
+  emitCall(builder, createRecordCallback(module, record, Action::Fold),
+           {callback->getArg(0), room});
   return callback;
 }
 
@@ -107,7 +142,8 @@ void takeTurns(CallInst *call, const Level &level) {
   replaceInstruction(call, builder.getInt32(1));
 }
 
-void lower(CallInst *call, unsigned listIndex, const Level &level, ArrayRef<Action> actions) {
+void lower(CallInst *call, const Level &level, ArrayRef<Action> actions) {
+  const unsigned listIndex = reductionListIndex(call);
   Value *list = call->getArgOperand(listIndex);
   const SmallVector<Value *> variables = storedElements(call, list);
   const Record record = readRecord(*cast<Function>(call->getArgOperand(listIndex + 1)), variables);
@@ -118,11 +154,17 @@ void lower(CallInst *call, unsigned listIndex, const Level &level, ArrayRef<Acti
   IRBuilder<> builder(call);
   SmallVector<Value *> arguments{list, builder.getInt64(record.bytes)};
   for (const Action action : actions)
-    arguments.push_back(createCallback(*call->getModule(), record, action));
+    arguments.push_back(action == Action::FoldLane
+                            ? createLaneCallback(*call->getFunction(), record)
+                            : createRecordCallback(*call->getModule(), record, action));
   replaceInstruction(call, emitCall(builder, level.reduce, arguments));
 }
 
 } // namespace
+
+unsigned reductionListIndex(const CallInst *call) {
+  return calleeName(call).contains("_teams_") ? 4 : 2;
+}
 
 ReductionBranch::ReductionBranch(CallInst *call) {
   const auto *branch = cast<BranchInst>(call->user_back()->user_back());
@@ -133,10 +175,14 @@ ReductionBranch::ReductionBranch(CallInst *call) {
 void lowerReductions(Program &program) {
   Module &module = *program.module;
   for (CallInst *call : callsTo(module, "__kmpc_nvptx_parallel_reduce_nowait_v2"))
-    lower(call, 2, {service::reduceTeam, service::lockTeam, service::unlockTeam},
-          {Action::Save, Action::Fold});
+    if (call->getFunction()->hasFnAttribute(attribute::spreads))
+      lower(call, {service::reduceSpread, service::lockTeams, service::unlockTeams},
+            {Action::Save, Action::Load, Action::Fold});
+    else
+      lower(call, {service::reduceTeam, service::lockTeam, service::unlockTeam},
+            {Action::Save, Action::Fold, Action::FoldLane});
   for (CallInst *call : callsTo(module, "__kmpc_nvptx_teams_reduce_nowait_v2"))
-    lower(call, 4, {service::reduceTeams, service::lockTeams, service::unlockTeams},
+    lower(call, {service::reduceTeams, service::lockTeams, service::unlockTeams},
           {Action::Save, Action::Load, Action::Fold});
   for (CallInst *call : callsTo(module, "__kmpc_reduction_get_fixed_buffer"))
     replaceInstruction(call, Constant::getNullValue(call->getType()));

@@ -21,10 +21,11 @@ SmallVector<AllocaInst *> smallestFirst(SmallVector<AllocaInst *> locals) {
 
 } // namespace
 
-SetVector<AllocaInst *> findSharedLocals(const Unit &unit) {
-  SetVector<AllocaInst *> shared;
-  if (!unit.isGpu())
-    return shared;
+uint64_t privateBudget(uint32_t groupSize) {
+  return std::min(groupPrivateBudget / groupSize, gpuThreadPrivateBudget);
+}
+
+SmallVector<AllocaInst *> findLocalsOfRegions(const Unit &unit) {
   DenseSet<const Value *> passed;
   const SmallVector<CallInst *> forks = unit.forks();
   for (const CallInst *fork : forks)
@@ -34,9 +35,17 @@ SetVector<AllocaInst *> findSharedLocals(const Unit &unit) {
         getUnderlyingObjects(argument, objects, nullptr, /*MaxLookup=*/0);
         passed.insert_range(objects);
       }
-  for (AllocaInst *local : smallestFirst(localsOf(*unit.entry)))
-    if (passed.contains(local) || (!forks.empty() && isCaptured(local)))
-      shared.insert(local);
+  SmallVector<AllocaInst *> locals = smallestFirst(localsOf(*unit.entry));
+  erase_if(locals, [&](const AllocaInst *local) {
+    return !passed.contains(local) && (forks.empty() || !isCaptured(local));
+  });
+  return locals;
+}
+
+SetVector<AllocaInst *> findSharedLocals(const Unit &unit) {
+  if (!unit.isGpu())
+    return {};
+  SetVector<AllocaInst *> shared(from_range, findLocalsOfRegions(unit));
 
   // A thread can hand another the address of its own variable only if the two wait for each other.
   for (Function *waiting : directCallers(*unit.module, {primitive::barrier, primitive::yield}))
@@ -46,9 +55,7 @@ SetVector<AllocaInst *> findSharedLocals(const Unit &unit) {
 }
 
 SmallVector<AllocaInst *> findLargeLocals(const Unit &unit, const SetVector<AllocaInst *> &shared) {
-  uint64_t left =
-      unit.isGpu() ? std::min(groupPrivateBudget / unit.variant.maxThreads, gpuThreadPrivateBudget)
-                   : cpuPrivateBudget;
+  uint64_t left = unit.isGpu() ? privateBudget(unit.variant.maxThreads) : cpuPrivateBudget;
   SmallVector<AllocaInst *> large;
   for (AllocaInst *local : smallestFirst(instructionsOf<AllocaInst>(*unit.module))) {
     if (shared.contains(local))
@@ -72,19 +79,21 @@ SmallVector<CallInst *> forksWithState(const Unit &unit) {
   return forks;
 }
 
-SerialAccesses::SerialAccesses(const Unit &unit) {
+SerialAccesses::SerialAccesses(const Unit &unit, Function &serialPart) {
   SetVector<AllocaInst *> leaving = findSharedLocals(unit);
   leaving.insert_range(findLargeLocals(unit, leaving));
   const auto isPrivate = [&](Value *address) {
     auto *local = dyn_cast<AllocaInst>(getUnderlyingObject(address));
     return local != nullptr && !leaving.contains(local);
   };
-  for (Instruction &instruction : instructions(*unit.entry)) {
+  for (Instruction &instruction : instructions(serialPart)) {
     const auto *call = dyn_cast<CallInst>(&instruction);
     // No other thread of the team runs during the serial part, so a yield there does nothing.
     if (!instruction.mayReadOrWriteMemory() || isa<AssumeInst, NoAliasScopeDeclInst>(instruction) ||
         (call != nullptr && call->hasFnAttr(attribute::region)) ||
-        calleeName(&instruction) == primitive::yield)
+        is_contained({primitive::yield.name, primitive::loopSize.name, primitive::regionSize.name,
+                      primitive::shuffleXor.name},
+                     calleeName(&instruction)))
       continue;
     const auto *block = dyn_cast<MemIntrinsic>(&instruction);
     Value *address =

@@ -6,6 +6,11 @@
 
 namespace ompspirv {
 
+/// What each work-item of a group of that size can keep in private memory.
+uint64_t privateBudget(uint32_t groupSize);
+
+/// The locals of the serial part that a region may touch, smallest first.
+SmallVector<AllocaInst *> findLocalsOfRegions(const Unit &unit);
 /// The locals that must leave private memory because another work-item may touch them, smallest
 /// first within each function.
 SetVector<AllocaInst *> findSharedLocals(const Unit &unit);
@@ -17,7 +22,7 @@ SmallVector<CallInst *> forksWithState(const Unit &unit);
 
 /// What the serial part does to memory that is not its work-item's own. Forks are left out.
 struct SerialAccesses {
-  explicit SerialAccesses(const Unit &unit);
+  SerialAccesses(const Unit &unit, Function &serialPart);
 
   SmallVector<Instruction *> reads;
   /// With atomics, and calls that may write.

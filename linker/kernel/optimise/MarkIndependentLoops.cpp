@@ -66,14 +66,16 @@ void overlapIterations(Unit &unit, Loop &loop, ArrayRef<Instruction *> accesses)
   if (size > shortLoopInstructions)
     return;
   unit.variant.iterationsPerThread = shortLoopIterations;
-  const uint32_t loads = count_if(accesses, IsaPred<LoadInst>);
-  if (loads != 0 && 2 * loads <= mostLoadsInFlight)
-    addStringMetadataToLoop(
-        &loop, attribute::overlapped,
-        std::min(std::bit_floor(mostLoadsInFlight / loads), shortLoopIterations));
+  if (const uint32_t count = overlapFor(accesses); count > 1)
+    addStringMetadataToLoop(&loop, attribute::overlapped, count);
 }
 
 } // namespace
+
+uint32_t overlapFor(ArrayRef<Instruction *> accesses) {
+  const uint32_t loads = count_if(accesses, IsaPred<LoadInst>);
+  return loads == 0 ? 1 : std::min(std::bit_floor(mostLoadsInFlight / loads), shortLoopIterations);
+}
 
 void markIndependentLoops(Unit &unit) {
   for (CallInst *fork : unit.forks()) {

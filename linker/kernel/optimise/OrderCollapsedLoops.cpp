@@ -2,10 +2,9 @@
 // collapsed loops, the one that walks through memory in small steps should vary fastest, and in the
 // CPU shape it should be a loop of its own again, free of divisions.
 #include "kernel/Unit.h"
+#include "kernel/analysis/Strides.h"
 
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/IR/GetElementPtrTypeIterator.h>
-#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 
 namespace ompspirv {
@@ -42,70 +41,10 @@ struct Counter {
   }
 };
 
-/// Estimates by how much values change when one counter goes up by 1.
-class Strides {
-public:
-  static constexpr uint64_t large = 64;
-
-  explicit Strides(unsigned level) : level(level) {}
-
-  uint64_t of(const Value *value) {
-    const auto *instruction = dyn_cast<Instruction>(value);
-    if (instruction == nullptr)
-      return 0;
-    if (const auto [known, isNew] = strides.try_emplace(value, 0); !isNew)
-      return known->second;
-    const uint64_t stride = std::min(compute(*instruction), large);
-    return strides[value] = stride;
-  }
-
-private:
-  uint64_t compute(const Instruction &value) {
-    if (calleeName(&value) == primitive::loopIndex)
-      return constantArgument(cast<CallInst>(&value), 1) == level ? 1 : 0;
-    if (const auto *step = dyn_cast<GetElementPtrInst>(&value)) {
-      uint64_t stride = of(step->getPointerOperand());
-      for (auto index = gep_type_begin(step); index != gep_type_end(step); ++index)
-        if (index.isSequential())
-          stride +=
-              of(index.getOperand()) * index.getSequentialElementStride(value.getDataLayout());
-      return stride;
-    }
-    // That is how LLVM spells a sign extension of the low bits, with or without a factor.
-    using namespace PatternMatch;
-    const Value *low = nullptr;
-    uint64_t up = 0;
-    uint64_t down = 0;
-    if (match(&value, m_Shr(m_Shl(m_Value(low), m_ConstantInt(up)), m_ConstantInt(down))) &&
-        up >= down)
-      return of(low) << std::min<uint64_t>(up - down, Log2_64(large));
-    uint64_t most = 0;
-    for (const Value *operand : value.operand_values())
-      most = std::max(most, of(operand));
-    if (!isa<MulOperator, ShlOperator, LoadInst, CallInst>(value))
-      return most;
-    const auto *factor =
-        isa<BinaryOperator>(value) ? dyn_cast<ConstantInt>(value.getOperand(1)) : nullptr;
-    if (factor == nullptr)
-      return most * large;
-    const uint64_t size = factor->getValue().abs().getLimitedValue(large);
-    return isa<ShlOperator>(value) ? most << std::min<uint64_t>(size, Log2_64(large)) : most * size;
-  }
-
-  unsigned level;
-  DenseMap<const Value *, uint64_t> strides;
-};
-
-/// How many accesses would each need a cache line of their own. Those of inner loops count more.
 uint64_t scatteredAccesses(const Loop &loop, const LoopInfo &loops, unsigned fastest) {
-  Strides strides(fastest);
-  uint64_t count = 0;
-  for (BasicBlock *block : loop.blocks())
-    for (Instruction &instruction : *block)
-      if (const Value *address = getLoadStorePointerOperand(&instruction);
-          address != nullptr && strides.of(address) == Strides::large)
-        count += uint64_t{1} << 3 * std::min(loops.getLoopDepth(block), 8U);
-  return count;
+  return AccessPattern(loop, loops,
+                       [fastest](const Instruction &value) { return stepOfLevel(value, fastest); })
+      .scattered;
 }
 
 /// The last iteration stays the last, which is all that lastprivate needs.

@@ -16,7 +16,8 @@ bool meetsOnlyAtBarriers(Function &region) {
   return none_of(instructions(region), [](const Instruction &each) {
     return each.isAtomic() || each.isVolatile() ||
            (isa<CallInst>(each) && each.mayReadOrWriteMemory() && !isa<IntrinsicInst>(each) &&
-            !is_contained({primitive::barrier, primitive::regionSize}, calleeName(&each)));
+            !is_contained({primitive::barrier, primitive::regionSize, primitive::loopSize},
+                          calleeName(&each)));
   });
 }
 

@@ -45,7 +45,8 @@ void loopOverTeams(Unit &unit) {
   isolateEntry(*unit.entry);
   IRBuilder<> builder(unit.entry->getEntryBlock().getTerminator());
   Value *team = emitCall(builder, primitive::groupNumber);
-  if (unit.variant.loopsOverTeams)
+  // A kernel that forms its own teams has exactly as many `Teams` as groups.
+  if (unit.variant.loopsOverTeams && unit.variant.teamLayout == TeamLayout::AsLaunched)
     team = repeatBody(unit, builder, team);
   for (CallInst *call : callsTo(*unit.module, primitive::teamNumber))
     replaceInstruction(call, team);

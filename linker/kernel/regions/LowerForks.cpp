@@ -15,8 +15,10 @@ void eraseCalls(ArrayRef<CallInst *> calls) {
 
 void lowerForks(Unit &unit) {
   Module &module = *unit.module;
-  passAsParameters(module, {primitive::threadNumber, primitive::teamSize, primitive::teamNumber},
-                   [&unit](const Function &function) { return &function == unit.entry; });
+  passAsParameters(
+      module,
+      {primitive::threadNumber, primitive::teamSize, primitive::lanesInStep, primitive::teamNumber},
+      [&unit](const Function &function) { return &function == unit.entry; });
   // No other thread of the team runs during the serial part.
   eraseCalls(callsIn(*unit.entry, primitive::yield));
 
@@ -33,6 +35,7 @@ void lowerForks(Unit &unit) {
   unit.run("globaldce");
 
   eraseCalls(callsTo(module, primitive::regionSize));
+  eraseCalls(callsTo(module, primitive::teamsMeet));
   IRBuilder<> builder(module.getContext());
   for (CallInst *barrier : callsTo(module, primitive::barrier)) {
     builder.SetInsertPoint(barrier);
@@ -45,8 +48,9 @@ void lowerForks(Unit &unit) {
     replaceInstruction(thread, unit.isGpu() ? emitCall(builder, primitive::workItem)
                                             : cast<Value>(builder.getInt32(0)));
   }
-  for (CallInst *size : callsTo(module, primitive::teamSize))
-    replaceInstruction(size, builder.getInt32(1));
+  for (const StringRef name : {primitive::teamSize.name, primitive::lanesInStep.name})
+    for (CallInst *size : callsTo(module, name))
+      replaceInstruction(size, builder.getInt32(1));
   placeTeamVariables(unit);
   resolveAreas(unit);
 }

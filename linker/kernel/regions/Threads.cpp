@@ -8,13 +8,14 @@
 namespace ompspirv {
 namespace {
 
-SmallVector<Value *> argumentsFor(const CallInst &fork, Value *thread, Value *size) {
+SmallVector<Value *> argumentsFor(const CallInst &fork, ThreadPlace place) {
   SmallVector<Value *> arguments(fork.args());
   for (Value *&argument : arguments) {
     const StringRef name = calleeName(argument);
-    argument = name == primitive::threadNumber ? thread
-               : name == primitive::teamSize   ? size
-                                               : argument;
+    argument = name == primitive::threadNumber  ? place.thread
+               : name == primitive::teamSize    ? place.teamSize
+               : name == primitive::lanesInStep ? place.lanesInStep
+                                                : argument;
   }
   return arguments;
 }
@@ -71,7 +72,8 @@ void schedule(Unit &unit, IRBuilderBase &builder, CallInst &fork, const KnownFun
   Value *size = emitTeamSize(unit, builder, ForkSize(&fork).request);
   inlineCall(emitCall(builder, unit.extractor.import(scheduler), size));
   for (CallInst *step : callsIn(*unit.entry, primitive::step)) {
-    SmallVector<Value *> arguments = argumentsFor(fork, step->getArgOperand(1), size);
+    SmallVector<Value *> arguments =
+        argumentsFor(fork, {step->getArgOperand(1), size, builder.getInt32(1)});
     if (callee != fork.getCalledFunction())
       append_range(arguments, step->args());
     IRBuilder<> atStep(step);
@@ -87,13 +89,14 @@ bool calls(const CallInst &fork, StringRef primitive) {
 
 } // namespace
 
-void runThread(IRBuilderBase &builder, const CallInst &fork, Value *thread, Value *teamSize) {
-  inlineCall(emitCall(builder, fork.getCalledFunction(), argumentsFor(fork, thread, teamSize)));
+void runThread(IRBuilderBase &builder, const CallInst &fork, ThreadPlace place) {
+  inlineCall(emitCall(builder, fork.getCalledFunction(), argumentsFor(fork, place)));
 }
 
 void runOnWholeGroup(Unit &unit, IRBuilderBase &builder, CallInst &fork) {
   Value *thread = emitCall(builder, primitive::workItem);
-  runThread(builder, fork, thread, emitTeamSize(unit, builder, builder.getInt32(0)));
+  Value *size = emitTeamSize(unit, builder, builder.getInt32(0));
+  runThread(builder, fork, {thread, size, emitCall(builder, primitive::subGroupSize)});
 }
 
 void runWithScheduler(Unit &unit, IRBuilderBase &builder, CallInst &fork,

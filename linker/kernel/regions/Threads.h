@@ -6,8 +6,15 @@
 
 namespace ompspirv {
 
+/// The values of the primitives `threadNumber`, `teamSize` and `lanesInStep`.
+struct ThreadPlace {
+  Value *thread;
+  Value *teamSize;
+  Value *lanesInStep;
+};
+
 /// Inlines the region for one thread.
-void runThread(IRBuilderBase &builder, const CallInst &fork, Value *thread, Value *teamSize);
+void runThread(IRBuilderBase &builder, const CallInst &fork, ThreadPlace place);
 /// A thread for each work-item, with the group's own barriers.
 void runOnWholeGroup(Unit &unit, IRBuilderBase &builder, CallInst &fork);
 

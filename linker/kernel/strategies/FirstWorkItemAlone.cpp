@@ -23,6 +23,6 @@ void idleOtherWorkItems(Unit &unit) {
 } // namespace
 
 const TeamStrategy strategy::firstWorkItemAlone{Shape::Gpu, "one thread a team", objectToForks,
-                                                idleOtherWorkItems};
+                                                nullptr, idleOtherWorkItems};
 
 } // namespace ompspirv

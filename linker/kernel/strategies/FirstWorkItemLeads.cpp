@@ -95,6 +95,6 @@ void leadWithFirstWorkItem(Unit &unit) {
 
 const TeamStrategy strategy::firstWorkItemLeads{
     Shape::Gpu, "one thread runs the code outside parallel regions, while the others wait", nullptr,
-    leadWithFirstWorkItem};
+    nullptr, leadWithFirstWorkItem};
 
 } // namespace ompspirv

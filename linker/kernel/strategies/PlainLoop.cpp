@@ -14,7 +14,7 @@ const RegionStrategy strategy::plainLoop{
         },
     .carryOut =
         [](Unit &, IRBuilderBase &builder, CallInst &fork) {
-          runThread(builder, fork, builder.getInt32(0), builder.getInt32(1));
+          runThread(builder, fork, {builder.getInt32(0), builder.getInt32(1), builder.getInt32(1)});
         },
     .isOneLoop = true};
 

@@ -10,19 +10,19 @@ namespace {
 
 Objection objectToSharedWrites(Unit &unit) {
   if (unit.forks().empty())
-    return "it has no parallel region";
-  if (unit.reads(LaunchField::ReductionCounters))
+    return "";
+  if (!callsIn(*unit.entry, primitive::reductionRecord).empty())
     return "the teams have a reduction";
   if (!forksWithState(unit).empty())
     return "a region has a dynamic schedule, `ordered`, `copyprivate` or the like";
-  if (!SerialAccesses(unit).writes.empty())
+  if (!SerialAccesses(unit, *unit.entry).writes.empty())
     return "that code writes memory that the threads share";
   return std::nullopt;
 }
 
 void separateByBarriers(Unit &unit) {
   const SmallVector<CallInst *> forks = unit.forks();
-  const SerialAccesses accesses(unit);
+  const SerialAccesses accesses(unit, *unit.entry);
   if (!accesses.writes.empty())
     throw Error("internal error: the serial part writes shared memory, against its plan");
   const auto follows = [](const Instruction *later, const Instruction *earlier) {
@@ -46,6 +46,6 @@ void separateByBarriers(Unit &unit) {
 
 const TeamStrategy strategy::repeatedSerialPart{
     Shape::Gpu, "all threads repeat the code outside parallel regions", objectToSharedWrites,
-    separateByBarriers};
+    nullptr, separateByBarriers};
 
 } // namespace ompspirv

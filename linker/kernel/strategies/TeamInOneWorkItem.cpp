@@ -3,7 +3,6 @@
 
 namespace ompspirv {
 
-const TeamStrategy strategy::teamInOneWorkItem{Shape::Cpu, "each team runs on one core", nullptr,
-                                               nullptr};
+const TeamStrategy strategy::teamInOneWorkItem{Shape::Cpu, "each team runs on one core"};
 
 } // namespace ompspirv

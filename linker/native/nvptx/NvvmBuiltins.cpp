@@ -1,5 +1,6 @@
 #include "ir/Builtins.h"
 #include "ir/Maths.h"
+#include "ir/SubGroups.h"
 #include "native/nvptx/Nvptx.h"
 #include "support/Calls.h"
 
@@ -12,6 +13,7 @@
 namespace ompspirv {
 namespace {
 
+constexpr uint32_t warpSize = 32;
 constexpr AtomicOrdering relaxed = AtomicOrdering::Monotonic;
 
 Value *emitMaths(IRBuilderBase &builder, StringRef name, CallInst &call) {
@@ -116,6 +118,8 @@ Value *emitBuiltinAsNvvm(IRBuilderBase &builder, StringRef name, CallInst &call)
   if (name == "ControlBarrier")
     return builder.CreateIntrinsic(Intrinsic::nvvm_barrier_cta_sync_aligned_all,
                                    builder.getInt32(0));
+  if (name == "BuiltInSubgroupMaxSize")
+    return builder.getInt32(warpSize);
   if (name == "MemoryBarrier")
     return builder.CreateFence(
         (constantArgument(&call, 1) & spv::MemorySemanticsSequentiallyConsistentMask) != 0
@@ -136,9 +140,28 @@ Value *emitBuiltinAsNvvm(IRBuilderBase &builder, StringRef name, CallInst &call)
              : PoisonValue::get(call.getType());
 }
 
+void lowerMaskedOperations(Module &module) {
+  for (Function &function : make_early_inc_range(module)) {
+    const bool shuffles = function.getName().ends_with(maskedShuffleXor);
+    if (!shuffles && !function.getName().ends_with(maskedLaneBarrier))
+      continue;
+    for (CallInst *call : callsTo(function)) {
+      IRBuilder<> builder(call);
+      SmallVector<Value *> arguments(call->args());
+      if (shuffles)
+        arguments.push_back(builder.getInt32(warpSize - 1));
+      replaceInstruction(call, builder.CreateIntrinsic(shuffles ? Intrinsic::nvvm_shfl_sync_bfly_i32
+                                                                : Intrinsic::nvvm_bar_warp_sync,
+                                                       arguments));
+    }
+    function.eraseFromParent();
+  }
+}
+
 } // namespace
 
 void lowerBuiltinsToNvvm(Module &module) {
+  lowerMaskedOperations(module);
   for (Function &function : make_early_inc_range(module)) {
     const StringRef name = builtinName(function);
     if (name.empty())

@@ -183,8 +183,9 @@ SmallVector<NativeBinary> compile(StringRef spirv, StringRef /*entryPoint*/,
 
 } // namespace
 
-const NativeTarget nvidiaTarget{
-    [](StringRef name) { return name.starts_with("sm_"); }, {Feature::FloatAtomics}, compile};
+const NativeTarget nvidiaTarget{[](StringRef name) { return name.starts_with("sm_"); },
+                                {Feature::FloatAtomics, Feature::SubGroups},
+                                compile};
 
 std::string translateToPtx(StringRef spirv, StringRef architecture) {
   const std::unique_ptr<TargetMachine> machine = machineFor(architecture);

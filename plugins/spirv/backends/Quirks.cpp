@@ -55,6 +55,9 @@ constexpr auto quirkTable = std::to_array<QuirkRow>({
     // With AVX-512, its vectoriser overlooks that `v[i + 4] = v[i] + 1` feeds a later iteration.
     // The linker has vectorised the CPU shape already.
     {&intelCpu, ReadsVariable, "CL_CONFIG_USE_VECTORIZER", "false"},
+    // Without the vectoriser it does as PoCL does, and crashes once the group's own barriers and a
+    // shuffle stand in one loop.
+    {&intelCpu, SubGroupsAreBarriers},
 
     // It is slow to load, and finds nothing without one.
     {&intelGpu, NeedsGraphicsDeviceFile},

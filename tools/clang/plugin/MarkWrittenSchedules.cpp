@@ -1,6 +1,7 @@
 // Clang gives a loop without a `schedule` clause the same code as one with `schedule(static, 1)`.
 // But only the second promises which thread runs an iteration, so the device linker must tell them
 // apart. A written static schedule gets the modifier `monotonic`, which it has by default.
+// The implicit ones are LoosenSchedules.cpp's, and promise nothing.
 #include "Repairs.h"
 
 namespace ompspirv {
@@ -20,7 +21,8 @@ private:
   bool VisitOMPExecutableDirective(clang::OMPExecutableDirective *directive) override {
     for (clang::OMPClause *clause : directive->clauses())
       if (auto *schedule = llvm::dyn_cast_or_null<clang::OMPScheduleClause>(clause);
-          schedule != nullptr && schedule->getScheduleKind() == clang::OMPC_SCHEDULE_static &&
+          schedule != nullptr && !schedule->isImplicit() &&
+          schedule->getScheduleKind() == clang::OMPC_SCHEDULE_static &&
           schedule->getFirstScheduleModifier() == clang::OMPC_SCHEDULE_MODIFIER_unknown)
         *schedule = {schedule->getBeginLoc(),
                      schedule->getLParenLoc(),

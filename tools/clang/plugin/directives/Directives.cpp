@@ -17,7 +17,7 @@ constexpr std::array directiveRepairs = {
     widenLinearSteps,        captureLinearSteps,     dropHarmfulClauses,
     keepOneLoopCopy,         refuseHiddenCopies,     repairScans,
     matchArguments,          compareLayouts,         honourNowaitConditions,
-    finishDependentCounters, finishTaskloopCounters,
+    finishDependentCounters, finishTaskloopCounters, loosenSchedules,
 };
 
 class DirectiveRepairer final : public ASTConsumer, public ASTMutationListener {

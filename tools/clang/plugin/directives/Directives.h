@@ -18,6 +18,7 @@ void shareScalars(const Directive &directive);
 void returnLastValues(const Directive &directive);
 void finishDependentCounters(const Directive &directive);
 void finishTaskloopCounters(const Directive &directive);
+void loosenSchedules(const Directive &directive);
 void widenLinearSteps(const Directive &directive);
 void captureLinearSteps(const Directive &directive);
 void dropHarmfulClauses(const Directive &directive);

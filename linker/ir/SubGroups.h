@@ -1,0 +1,19 @@
+// How operations on sub-groups are written in SPIR-V.
+//
+// SPIR-V's operations take whichever lanes arrive together, which on most GPUs is all that have not
+// branched off. NVIDIA's lanes drift apart, and must be told whom to wait for. So each operation
+// stands in a function of its own, whose first parameter is that mask. Drivers inline the function
+// and drop the mask; the translator to PTX knows the function by its name.
+#pragma once
+
+#include "support/Calls.h"
+
+namespace ompspirv {
+
+inline constexpr StringLiteral maskedShuffleXor = "omp_spirv_masked_shuffle_xor";
+inline constexpr StringLiteral maskedLaneBarrier = "omp_spirv_masked_lane_barrier";
+
+/// The value that the lane `distance` away in the butterfly has. Any scalar of up to 64 bits.
+Value *emitShuffle(IRBuilderBase &builder, Value *mask, Value *value, Value *distance);
+
+} // namespace ompspirv
