@@ -34,6 +34,7 @@ void forEachKey(Is<Variant> auto &variant, const auto &visit) {
   visit("spirv", variant.spirv);
   visit("native", variant.native);
   visit("launchFields", variant.launchFields);
+  visit("needsWarps", variant.needsWarps, Presence::Optional);
   visit("maxThreads", variant.maxThreads);
   visit("preferredThreads", variant.preferredThreads);
   visit("freeGeometry", variant.freeGeometry);

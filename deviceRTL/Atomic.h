@@ -16,7 +16,7 @@ void store(T *to, decltype(T{}) value) {
   __scoped_atomic_store_n(to, value, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
 }
 
-/// This and the next two give the old value.
+/// This and the next three give the old value.
 template <class T>
 T add(T *to, decltype(T{}) value) {
   return __scoped_atomic_fetch_add(to, value, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
@@ -25,6 +25,11 @@ T add(T *to, decltype(T{}) value) {
 template <class T>
 T setBits(T *in, decltype(T{}) bits) {
   return __scoped_atomic_fetch_or(in, bits, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+}
+
+template <class T>
+T clearBits(T *in, decltype(T{}) bits) {
+  return __scoped_atomic_fetch_and(in, ~bits, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
 }
 
 template <class T>

@@ -147,8 +147,7 @@ uint32_t ompx_grid_dim(int32_t dimension) {
 void ompx_sync_block(int32_t) { barrier(); }
 void ompx_sync_block_acq_rel() { barrier(); }
 void ompx_sync_block_divergent(int32_t) {
-  // The yield makes the region resumable, which lets threads meet from different calls.
-  __omp_spirv_yield();
+  __omp_spirv_part_ways();
   barrier();
 }
 }

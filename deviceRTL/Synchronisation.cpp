@@ -48,8 +48,8 @@ int32_t __kmpc_cancel(Ident *, int32_t, Cancelled construct) {
       work.cancelledTaskgroup = work.taskgroupDepth;
   } else if (inTeam() && construct == Cancelled::Parallel) {
     atomic::store(&thisRegion().regionCancelled, 1);
-    // Threads now leave at different barriers, which only a resumable region allows.
-    __omp_spirv_yield();
+    // Threads now leave at different barriers.
+    __omp_spirv_part_ways();
   } else if (inTeam()) {
     atomic::store(&thisRegion().worksharingCancelled, work.barriersPassed + 1);
   }

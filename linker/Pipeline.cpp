@@ -42,11 +42,13 @@ constexpr auto kernelStage = std::to_array<Pass<Unit>>({
     {"refuse-unsupported", refuseUnsupported},
     {"yield-in-spin-loops", yieldInSpinLoops},
     {"lower-stops", lowerStops},
+    {"settle-waits", settleWaits},
     {"choose-team-size", chooseTeamSize},
     {"reuse-uniform-loads", reuseUniformLoads},
     {"align-locals", alignLocals},
     {"plan-regions", planRegions},
     {"prepare-teams", prepareTeams},
+    {"cache-sections", cacheSections},
     {"place-memory", placeMemory},
     {"order-collapsed-loops", orderCollapsedLoops},
     {"mark-independent-loops", markIndependentLoops},
@@ -56,6 +58,7 @@ constexpr auto kernelStage = std::to_array<Pass<Unit>>({
     {"optimise-kernel", optimiseKernel},
     {"expand-memory-intrinsics", expandMemoryIntrinsics},
     {"vectorise", vectorise},
+    {"approximate-maths", approximateMaths},
     {"resolve-launch", resolveLaunch},
 });
 

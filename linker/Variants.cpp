@@ -31,7 +31,7 @@ void dump(const Unit &unit, Features wanted, const std::string &spirv, StringRef
   for (const OptionalFeature &each : optionalFeatures)
     if (wanted.has(each.feature))
       path += unit.features.has(each.feature) ? each.suffixWith : each.suffixWithout;
-  writeFile(path + ".spv", spirv);
+  writeFile(path + (unit.hasWarps() ? ".warps.spv" : ".spv"), spirv);
 }
 
 Variant emitVariant(Unit &unit, Features wanted, const LinkOptions &options, ImageWriter &image) {
@@ -46,7 +46,7 @@ Variant emitVariant(Unit &unit, Features wanted, const LinkOptions &options, Ima
   variant.spirv = image.add(spirv);
   for (const std::string &architecture : options.architectures) {
     const NativeTarget &target = findNativeTarget(architecture);
-    if (!unit.isGpu() || unit.features.bits != (wanted.bits & target.features.bits))
+    if (!unit.isGpu() || unit.features.bits != (wanted.bits & target.features(architecture).bits))
       continue;
     const SmallVector<NativeBinary> binaries =
         target.compile(spirv, kernel.entryPoint, architecture);
@@ -59,23 +59,46 @@ Variant emitVariant(Unit &unit, Features wanted, const LinkOptions &options, Ima
   return variant;
 }
 
+Features findWanted(Unit &unit) {
+  Features wanted;
+  for (const OptionalFeature &each : optionalFeatures)
+    if (unit.isGpu() && each.serves(unit))
+      wanted.add(each.feature);
+  if (unit.hasWarps() || unit.wouldGainFromWarps)
+    wanted.add(Feature::Warps);
+  return wanted;
+}
+
+void lowerAndReport(Unit &unit, const LinkOptions &options) {
+  lowerKernel(unit, options);
+  if (options.reports)
+    errs() << "omp-spirv: " + describePlan(unit);
+}
+
+Variant compileForWarps(const Program &program, const KernelSource &source,
+                        const LinkOptions &options, ImageWriter &image) {
+  Unit unit(program, source, Shape::Gpu, /*needsWarps=*/true);
+  lowerAndReport(unit, options);
+  const Features wanted = findWanted(unit);
+  unit.features.bits =
+      wanted.bits & Features{Feature::Warps, Feature::SubGroups, Feature::FloatAtomics}.bits;
+  return emitVariant(unit, wanted, options, image);
+}
+
 } // namespace
 
 std::vector<Variant> compileKernel(const Program &program, const KernelSource &source, Shape shape,
                                    const LinkOptions &options, ImageWriter &image) {
   Unit unit(program, source, shape);
-  lowerKernel(unit, options);
-  if (options.reports)
-    errs() << "omp-spirv: " + describePlan(unit);
-
-  Features wanted;
-  for (const OptionalFeature &each : optionalFeatures)
-    if (unit.isGpu() && each.serves(unit))
-      wanted.add(each.feature);
+  lowerAndReport(unit, options);
+  const Features wanted = findWanted(unit);
   std::vector<Variant> variants;
+  if (wanted.has(Feature::Warps))
+    variants.push_back(compileForWarps(program, source, options, image));
+  const unsigned choices = wanted.bits & ~Features{Feature::Warps}.bits;
   // This counts down through the subsets of what is wanted.
-  for (unit.features = wanted; unit.features.bits != 0;
-       unit.features.bits = (unit.features.bits - 1) & wanted.bits) {
+  for (unit.features.bits = choices; unit.features.bits != 0;
+       unit.features.bits = (unit.features.bits - 1) & choices) {
     // Emitting uses the module up.
     std::unique_ptr<Module> spare = CloneModule(*unit.module);
     variants.push_back(emitVariant(unit, wanted, options, image));

@@ -67,6 +67,7 @@ struct Variant {
   Blob spirv;
   std::vector<NativeCode> native;
   std::vector<LaunchField> launchFields;
+  bool needsWarps = false; ///< See `warpsFeature`.
 
   uint32_t maxThreads = 1;       ///< `Threads` must not exceed this.
   uint32_t preferredThreads = 0; ///< From num_threads clauses, for a launch that names none; or 0.

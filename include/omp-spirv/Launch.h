@@ -77,6 +77,10 @@ inline constexpr uint32_t launchFieldCount = 30;
 /// as OpReadClockKHR, an instruction that the older ones refuse.
 inline constexpr const char *intelCycleCounter = "_Z23intel_get_cycle_counterv";
 
+/// What a variant with `needsWarps` needs of a device: sub-groups of 32 whose lanes each make
+/// progress, barriers that do not wait for a work-item that has ended, and large private arrays.
+inline constexpr const char *warpsFeature = "warps";
+
 struct ClockWords {
   uint64_t now;              ///< Nanoseconds, which the host advances while the kernel runs.
   uint64_t launched;         ///< What `now` was at some moment before the kernel started.

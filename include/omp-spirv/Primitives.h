@@ -17,7 +17,9 @@ namespace ompspirv {
 enum class Place : uint32_t { Serial, Team, Nested };
 
 enum class ThreadLocal : uint32_t { State, Stopped };
-enum class TeamVariable : uint32_t { RegionState, Votes };
+enum class TeamVariable : uint32_t { RegionState, Warps, Votes };
+/// Of a section that a reduction adds to.
+enum class Element : uint32_t { Int32, Int64, Float, Double };
 
 /// The first three are numbered as in omp_sched_t.
 enum class Schedule : uint32_t { Static = 1, Dynamic = 2, Guided = 3, FromControls = 4 };
@@ -69,6 +71,7 @@ using Routine = Type;
 /// X(name in the linker, symbol after __omp_spirv_, effect, the pass that removes it, type)
 #define OMP_SPIRV_PRIMITIVES(X) \
   X(isCpuShape, is_cpu_shape, Pure, "extract-kernel", bool()) \
+  X(hasWarps, has_warps, Pure, "extract-kernel", bool()) \
   X(place, place, Pure, "extract-kernel", Place()) \
   X(launchField, launch_field, Pure, "resolve-launch", uint64_t(LaunchField)) \
   \
@@ -91,6 +94,10 @@ using Routine = Type;
   X(barrier, barrier, Meets, "lower-forks", void()) \
   /* Lets them run. Every other wait for a thread must pass through here. */ \
   X(yield, yield, Any, "lower-forks", void()) \
+  /* A yield after which the threads may wait at different barriers. */ \
+  X(partWays, part_ways, Any, "settle-waits", void()) \
+  /* Ends the work-item, on a device with warps. */ \
+  X(leave, leave, Any, "lower-sub-groups", void()) \
   X(stop, stop, Ends, "lower-stops", void()) \
   /* In a scheduler: runs a thread up to its next wait, and gives its new state. */ \
   X(step, step, Any, "lower-forks", uint32_t(uint32_t state, uint32_t thread)) \
@@ -106,6 +113,9 @@ using Routine = Type;
   X(subGroupSize, sub_group_size, Pure, "lower-sub-groups", uint32_t()) \
   X(shuffleXor, shuffle_xor, Meets, "lower-sub-groups", \
     uint32_t(uint32_t mask, uint32_t value, uint32_t distance)) \
+  X(shuffle, shuffle, Meets, "lower-sub-groups", \
+    uint32_t(uint32_t mask, uint32_t value, uint32_t lane)) \
+  X(ballot, ballot, Meets, "lower-sub-groups", uint32_t(uint32_t mask, bool holds)) \
   X(laneBarrier, lane_barrier, Meets, "lower-sub-groups", void(uint32_t mask)) \
   \
   /* The driver's grid. A group runs one team after another. */ \
@@ -117,13 +127,16 @@ using Routine = Type;
   \
   /* Starts as zeros in the serial part and in each thread of each region. */ \
   X(threadLocal, thread_local, Pure, "bind-thread-locals", void *(ThreadLocal, uint64_t bytes)) \
-  /* `RegionState` is zeroed before each region that uses it; the others start undefined. */ \
+  /* `Votes` starts undefined. The others are zeroed before each region that uses them. */ \
   X(teamVariable, team_variable, Pure, "lower-forks", \
     void *(TeamVariable, uint64_t bytes, uint64_t alignment)) \
   /* Memory of one thread that the rest of its team can reach. */ \
   X(exchangeSlot, exchange_slot, Pure, "place-memory", void *(uint64_t bytes, uint32_t thread)) \
   X(reductionRecord, reduction_record, Pure, "place-memory", \
     void *(uint64_t bytes, uint32_t group)) \
+  /* Adds to `array[index]`, at the latest when the region ends. The amount is an `Element`'s bits. */ \
+  X(addToSection, add_to_section, Any, "cache-sections", \
+    void(Element, void *array, int64_t first, int64_t count, int64_t index, uint64_t amount)) \
   X(dynamicTeamMemory, dynamic_team_memory, Pure, "lower-forks", void *()) \
   X(localMemory, local_memory, Pure, "resolve-launch", LocalMemory *()) \
   X(teamArea, team_area, Pure, "lower-forks", void *()) \
@@ -207,6 +220,15 @@ using Routine = Type;
   X(unlockTeams, reduce_teams_unlock, Early, void()) \
   X(latestAssignment, latest_assignment, Early, \
     uint64_t(uint64_t turn, void *value, uint64_t bytes, bool needsResult)) \
+  /* Sections.cpp and Warps.cpp */ \
+  X(clearCache, clear_cache, Late, \
+    void(void *cache, uint64_t bytes, Element, void *array, int64_t first, int64_t count)) \
+  X(addThroughCache, add_through_cache, Late, \
+    void(void *cache, uint64_t bytes, Element, void *array, int64_t first, int64_t count, \
+         int64_t index, uint64_t amount)) \
+  X(flushCache, flush_cache, Late, \
+    void(void *cache, uint64_t bytes, Element, void *array, int64_t first, int64_t count)) \
+  X(leaveWarp, leave_warp, Late, void()) \
   /* Tasks.cpp */ \
   X(initTask, init_task, Early, void(Task *, void *shareds)) \
   X(beginTask, begin_task, Early, void(TaskState *saved, int32_t flags)) \

@@ -13,6 +13,8 @@ std::string mangle(Type *type) {
     return concat("Dv", vector->getNumElements(), '_', mangle(vector->getElementType()));
   if (type->isFloatingPointTy())
     return type->isHalfTy() ? "Dh" : type->isFloatTy() ? "f" : "d";
+  if (type->isIntegerTy(1))
+    return "b";
   return {"csil"[Log2_32(type->getIntegerBitWidth() / 8)]};
 }
 

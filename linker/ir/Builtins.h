@@ -5,6 +5,9 @@
 
 namespace ompspirv {
 
+/// In SPIR-V, the name of every function but the entry point starts with this.
+inline constexpr StringLiteral helperPrefix = "fn.";
+
 /// `name` is an instruction without its `Op`, or `ocl_` and a function of OpenCL.std.
 CallInst *emitBuiltin(IRBuilderBase &builder, const Twine &name, Type *result,
                       ArrayRef<Value *> arguments);

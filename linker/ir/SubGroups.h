@@ -10,8 +10,8 @@
 
 namespace ompspirv {
 
-inline constexpr StringLiteral maskedShuffleXor = "omp_spirv_masked_shuffle_xor";
-inline constexpr StringLiteral maskedLaneBarrier = "omp_spirv_masked_lane_barrier";
+/// The function for a primitive has the primitive's name and this.
+inline constexpr StringLiteral maskedSuffix = ".masked";
 
 /// The value that the lane `distance` away in the butterfly has. Any scalar of up to 64 bits.
 Value *emitShuffle(IRBuilderBase &builder, Value *mask, Value *value, Value *distance);

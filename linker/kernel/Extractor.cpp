@@ -10,8 +10,8 @@ void markPlaceDependence(Module &program) {
     function->addFnAttr(attribute::dependsOnPlace);
 }
 
-Function *Extractor::import(StringRef name) {
-  Function *imported = copyOf(*program.getFunction(name), Place::Serial);
+Function *Extractor::import(StringRef name, Place place) {
+  Function *imported = copyOf(*program.getFunction(name), place);
   while (!pending.empty()) {
     const Pending next = pending.pop_back_val();
     fill(*next.original, next.place, *next.copy);
@@ -100,6 +100,7 @@ void Extractor::fill(const Function &original, Place place, Function &copy) {
   // could otherwise lead from region to region without end.
   for (const auto &[name, value] :
        {std::pair{primitive::place, static_cast<uint32_t>(place)},
+        std::pair{primitive::hasWarps, hasWarps ? 1U : 0U},
         std::pair{primitive::isCpuShape, shape == Shape::Cpu ? 1U : 0U}})
     for (CallInst *call : callsIn(copy, name))
       replaceAndRecursivelySimplify(call, ConstantInt::get(call->getType(), value));

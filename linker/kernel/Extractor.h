@@ -15,11 +15,12 @@ void markPlaceDependence(Module &program);
 
 class Extractor final : ValueMaterializer {
 public:
-  Extractor(const Module &program, const std::unique_ptr<Module> &kernel, Shape shape)
-      : program(program), kernel(kernel), shape(shape) {}
+  Extractor(const Module &program, const std::unique_ptr<Module> &kernel, Shape shape,
+            bool hasWarps)
+      : program(program), kernel(kernel), shape(shape), hasWarps(hasWarps) {}
 
   /// Copies a function of the serial part with all that it reaches, folding the place and shape.
-  Function *import(StringRef name);
+  Function *import(StringRef name, Place place = Place::Serial);
 
 private:
   Value *materialize(Value *value) override;
@@ -35,6 +36,7 @@ private:
   const Module &program;
   const std::unique_ptr<Module> &kernel;
   Shape shape;
+  bool hasWarps;
   std::map<std::pair<const Function *, Place>, Function *> copies;
   SmallVector<Pending> pending;
   /// Placeholders for callees. A callee is copied only if its call is still there once the place

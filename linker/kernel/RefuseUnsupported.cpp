@@ -11,8 +11,6 @@ namespace {
 std::string describeUndefined(StringRef symbol) {
   if (symbol == "__kmpc_task_allow_completion_event" || symbol == "omp_fulfill_event")
     return "detached tasks are not supported on the device";
-  if (symbol.starts_with("ompx_shfl") || symbol == "ompx_ballot_sync")
-    return concat(symbol.str(), " needs warps, which the device runtime does not have");
   if (symbol == unsupportedPrint)
     return unsupportedConversions;
   return concat("undefined device symbol ", readableName(symbol));

@@ -15,12 +15,13 @@ inline constexpr StringLiteral unitEntry = "omp_spirv_kernel";
 /// One kernel in one shape, as a module of its own.
 struct Unit {
   /// Copies the kernel out of the program.
-  Unit(const Program &program, const KernelSource &source, Shape shape);
+  Unit(const Program &program, const KernelSource &source, Shape shape, bool needsWarps = false);
   /// For a kernel that has a module already.
-  Unit(const Program &program, const KernelSource &source, Shape shape,
-       std::unique_ptr<Module> own);
+  Unit(const Program &program, const KernelSource &source, Shape shape, std::unique_ptr<Module> own,
+       bool needsWarps = false);
 
   [[nodiscard]] bool isGpu() const { return variant.shape == Shape::Gpu; }
+  [[nodiscard]] bool hasWarps() const { return variant.needsWarps; }
   /// The calls to regions. All are in `entry` once `inlineWaits` has run.
   [[nodiscard]] SmallVector<CallInst *> forks() const;
   [[nodiscard]] bool isRoot(const Function &function) const {
@@ -45,6 +46,10 @@ struct Unit {
   Features features;
   /// It is one flat loop, of which each thread gets many iterations or ones that loop again.
   bool threadsRunLong = false;
+  /// Each team has work besides its iterations, so a launch should have no more than run at a time.
+  bool hasCostlyTeams = false;
+  /// It waits, or keeps locals, in a slow way that a device with warps has no need of.
+  bool wouldGainFromWarps = false;
 };
 
 void lowerDynamicAllocas(Unit &unit);
@@ -54,6 +59,7 @@ void inlineWaits(Unit &unit);
 void optimiseForkJoin(Unit &unit);
 void yieldInSpinLoops(Unit &unit);
 void lowerStops(Unit &unit);
+void settleWaits(Unit &unit);
 void passSharedByValue(Unit &unit);
 void doubtParallelLoops(Unit &unit);
 void chooseTeamSize(Unit &unit);
@@ -61,6 +67,7 @@ void reuseUniformLoads(Unit &unit);
 void alignLocals(Unit &unit);
 void planRegions(Unit &unit);
 void prepareTeams(Unit &unit);
+void cacheSections(Unit &unit);
 void placeMemory(Unit &unit);
 void orderCollapsedLoops(Unit &unit);
 void markIndependentLoops(Unit &unit);
@@ -69,6 +76,7 @@ void loopOverTeams(Unit &unit);
 void optimiseKernel(Unit &unit);
 void expandMemoryIntrinsics(Unit &unit);
 void vectorise(Unit &unit);
+void approximateMaths(Unit &unit);
 void refuseUnsupported(Unit &unit);
 void resolveLaunch(Unit &unit);
 

@@ -13,8 +13,8 @@ struct NativeBinary {
 
 struct NativeTarget {
   bool (*hasArchitecture)(StringRef name);
-  /// What all its devices have. The variant with exactly those that the kernel wants is compiled.
-  Features features;
+  /// What its devices have. The variant with exactly those that the kernel wants is compiled.
+  Features (*features)(StringRef architecture);
   /// Nothing if the architecture lacks `double`, and the module uses it.
   SmallVector<NativeBinary> (*compile)(StringRef spirv, StringRef entryPoint,
                                        StringRef architecture);

@@ -10,6 +10,8 @@ enum class Feature : uint8_t {
   FloatAtomics, ///< SPV_EXT_shader_atomic_float_add.
   SubGroups,    ///< Shuffles among lanes that may have branched apart.
   Clock,        ///< The cycle counter of Intel's GPUs.
+  /// `warpsFeature`. It changes the plan, so such a variant is a unit of its own.
+  Warps,
 };
 
 struct Features {

@@ -8,16 +8,17 @@
 namespace ompspirv {
 namespace {
 
-void wrap(Module &module, const KnownFunction &primitive, StringRef name,
+void wrap(Module &module, const KnownFunction &primitive,
           function_ref<Value *(IRBuilderBase &, Function &)> emitOperation) {
   Function *declared = module.getFunction(primitive.name);
   if (declared == nullptr || declared->use_empty())
     return;
-  Function *wrapper = createFunction(module, name, declared->getReturnType(),
-                                     declared->getFunctionType()->params());
+  Function *wrapper =
+      createFunction(module, primitive.name + maskedSuffix, declared->getReturnType(),
+                     declared->getFunctionType()->params());
   IRBuilder<> builder(&wrapper->getEntryBlock());
   Value *result = emitOperation(builder, *wrapper);
-  builder.CreateRet(result->getType()->isVoidTy() ? nullptr : result);
+  builder.CreateRet(wrapper->getReturnType()->isVoidTy() ? nullptr : result);
   declared->replaceAllUsesWith(wrapper);
 }
 
@@ -33,13 +34,23 @@ void useSubGroups(Module &module) {
     replaceInstruction(
         call, builder.CreateBinaryIntrinsic(Intrinsic::umin, size, builder.getInt32(maxLanes)));
   }
-  wrap(module, primitive::shuffleXor, maskedShuffleXor,
-       [](IRBuilderBase &builder, Function &wrapper) {
-         return emitShuffleXor(builder, wrapper.getArg(1), wrapper.getArg(2));
-       });
+  wrap(module, primitive::shuffleXor, [](IRBuilderBase &builder, Function &wrapper) {
+    return emitShuffleXor(builder, wrapper.getArg(1), wrapper.getArg(2));
+  });
+  wrap(module, primitive::shuffle, [](IRBuilderBase &builder, Function &wrapper) {
+    return emitBuiltin(
+        builder, "GroupNonUniformShuffle", builder.getInt32Ty(),
+        {builder.getInt32(spv::ScopeSubgroup), wrapper.getArg(1), wrapper.getArg(2)});
+  });
+  wrap(module, primitive::ballot, [](IRBuilderBase &builder, Function &wrapper) {
+    return builder.CreateExtractElement(
+        emitBuiltin(builder, "GroupNonUniformBallot", FixedVectorType::get(builder.getInt32Ty(), 4),
+                    {builder.getInt32(spv::ScopeSubgroup), wrapper.getArg(1)}),
+        uint64_t{0});
+  });
   // A control barrier would need the whole sub-group, which may hold other teams. The shuffle
   // is where the lanes meet, and its capability keeps the variant from drivers whose lanes do not.
-  wrap(module, primitive::laneBarrier, maskedLaneBarrier, [](IRBuilderBase &builder, Function &) {
+  wrap(module, primitive::laneBarrier, [](IRBuilderBase &builder, Function &) {
     emitShuffleXor(builder, builder.getInt32(0), builder.getInt32(0));
     return emitBuiltin(builder, "MemoryBarrier", builder.getVoidTy(),
                        {builder.getInt32(spv::ScopeWorkgroup),
@@ -63,11 +74,16 @@ void doWithout(Unit &unit) {
 } // namespace
 
 bool usesSubGroups(Unit &unit) {
-  return !callsTo(*unit.module, primitive::shuffleXor).empty() ||
-         !callsTo(*unit.module, primitive::laneBarrier).empty();
+  return !directCallers(*unit.module, {primitive::shuffleXor, primitive::shuffle, primitive::ballot,
+                                       primitive::laneBarrier})
+              .empty();
 }
 
 void lowerSubGroups(Unit &unit) {
+  // Only the translator to PTX gives this one a meaning. The fence keeps LLVM from dropping it.
+  wrap(*unit.module, primitive::leave, [](IRBuilderBase &builder, Function &) {
+    return builder.CreateFence(AtomicOrdering::AcquireRelease);
+  });
   if (unit.features.has(Feature::SubGroups))
     useSubGroups(*unit.module);
   else if (usesSubGroups(unit) || !callsTo(*unit.module, primitive::subGroupSize).empty())

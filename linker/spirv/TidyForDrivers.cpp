@@ -129,7 +129,7 @@ void tidyForDrivers(Unit &unit) {
       function.addFnAttr(Attribute::NoInline);
     // A driver could take a name such as `sqrt` for one of its own.
     if (&function != unit.entry)
-      function.setName("fn." + function.getName().str());
+      function.setName(helperPrefix + function.getName().str());
     hideEntryFlags(function);
     separateResizes(function);
     // SPIR-V wants each block after its dominators.

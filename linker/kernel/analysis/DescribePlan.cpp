@@ -15,7 +15,7 @@ std::string describePlan(const Unit &unit) {
   const Plan &plan = unit.plan;
   std::string text =
       concat(unit.source.description.location, ", on a ", unit.isGpu() ? "GPU" : "CPU",
-             ":\n  teams: ", describe(plan.teams), '\n');
+             unit.hasWarps() ? " of NVIDIA's" : "", ":\n  teams: ", describe(plan.teams), '\n');
   for (const auto [index, region] : enumerate(plan.regions))
     text += concat("  parallel region", plan.regions.size() > 1 ? concat(' ', index + 1) : "", ": ",
                    describe(region), '\n');

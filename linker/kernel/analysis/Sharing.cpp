@@ -8,6 +8,8 @@ namespace {
 // PoCL keeps a whole group's private memory on a stack that can be as small as 2 MB.
 constexpr uint64_t groupPrivateBudget = 1 << 20;
 constexpr uint64_t gpuThreadPrivateBudget = 8 << 10;
+/// The driver sets this much aside for every thread that the device can run at a time.
+constexpr uint64_t warpThreadPrivateBudget = 24 << 10;
 constexpr uint64_t cpuPrivateBudget = 256 << 10;
 
 bool isCaptured(const AllocaInst *local) {
@@ -21,7 +23,9 @@ SmallVector<AllocaInst *> smallestFirst(SmallVector<AllocaInst *> locals) {
 
 } // namespace
 
-uint64_t privateBudget(uint32_t groupSize) {
+uint64_t privateBudget(const Unit &unit, uint32_t groupSize) {
+  if (unit.hasWarps())
+    return warpThreadPrivateBudget;
   return std::min(groupPrivateBudget / groupSize, gpuThreadPrivateBudget);
 }
 
@@ -55,7 +59,7 @@ SetVector<AllocaInst *> findSharedLocals(const Unit &unit) {
 }
 
 SmallVector<AllocaInst *> findLargeLocals(const Unit &unit, const SetVector<AllocaInst *> &shared) {
-  uint64_t left = unit.isGpu() ? privateBudget(unit.variant.maxThreads) : cpuPrivateBudget;
+  uint64_t left = unit.isGpu() ? privateBudget(unit, unit.variant.maxThreads) : cpuPrivateBudget;
   SmallVector<AllocaInst *> large;
   for (AllocaInst *local : smallestFirst(instructionsOf<AllocaInst>(*unit.module))) {
     if (shared.contains(local))
@@ -71,7 +75,7 @@ SmallVector<AllocaInst *> findLargeLocals(const Unit &unit, const SetVector<Allo
 SmallVector<CallInst *> forksWithState(const Unit &unit) {
   FunctionSet users;
   for (CallInst *call : callsTo(*unit.module, primitive::teamVariable))
-    if (constantArgument(call, 0) == static_cast<uint32_t>(TeamVariable::RegionState))
+    if (constantArgument(call, 0) < static_cast<uint32_t>(TeamVariable::Votes))
       users.insert(call->getFunction());
   users = withCallers(users);
   SmallVector<CallInst *> forks = unit.forks();

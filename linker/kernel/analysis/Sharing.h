@@ -7,7 +7,7 @@
 namespace ompspirv {
 
 /// What each work-item of a group of that size can keep in private memory.
-uint64_t privateBudget(uint32_t groupSize);
+uint64_t privateBudget(const Unit &unit, uint32_t groupSize);
 
 /// The locals of the serial part that a region may touch, smallest first.
 SmallVector<AllocaInst *> findLocalsOfRegions(const Unit &unit);

@@ -97,7 +97,7 @@ void placeTeamVariables(Unit &unit) {
       builder.SetInsertPoint(call);
       replaceInstruction(call, recompute(builder, address));
     }
-    if (id == static_cast<uint32_t>(TeamVariable::RegionState))
+    if (id < static_cast<uint32_t>(TeamVariable::Votes))
       for (CallInst *fork : needState) {
         builder.SetInsertPoint(fork);
         builder.CreateMemSet(recompute(builder, address), builder.getInt8(0), bytes, alignment);
@@ -108,6 +108,7 @@ void placeTeamVariables(Unit &unit) {
 void placeMemory(Unit &unit) {
   const SetVector<AllocaInst *> shared = findSharedLocals(unit);
   const SmallVector<AllocaInst *> large = findLargeLocals(unit, shared);
+  unit.wouldGainFromWarps |= unit.isGpu() && !large.empty();
   placeTeamVariables(unit);
   for (AllocaInst *local : shared)
     evict(unit, local);

@@ -65,7 +65,8 @@ void overlapIterations(Unit &unit, Loop &loop, ArrayRef<Instruction *> accesses)
     size += block->size();
   if (size > shortLoopInstructions)
     return;
-  unit.variant.iterationsPerThread = shortLoopIterations;
+  unit.variant.iterationsPerThread =
+      std::max(unit.variant.iterationsPerThread, shortLoopIterations);
   if (const uint32_t count = overlapFor(accesses); count > 1)
     addStringMetadataToLoop(&loop, attribute::overlapped, count);
 }
@@ -89,7 +90,8 @@ void markIndependentLoops(Unit &unit) {
     };
     // The optimiser has replaced the loop by its result.
     if (unit.isGpu() && none_of(loops, isSharedOut))
-      unit.variant.iterationsPerThread = shortLoopIterations;
+      unit.variant.iterationsPerThread =
+          std::max(unit.variant.iterationsPerThread, shortLoopIterations);
     const bool mayBeSequential = unit.mayHaveOneThread(fork);
     for (Loop *loop : loops.getLoopsInPreorder()) {
       if (!isSharedOut(loop))

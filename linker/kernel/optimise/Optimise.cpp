@@ -6,7 +6,8 @@ namespace ompspirv {
 /// A thread can be suspended only in the function of its region, and only the serial part's own
 /// function can fork. So whatever waits or forks is inlined into those.
 void inlineWaits(Unit &unit) {
-  FunctionSet waiting = directCallers(*unit.module, {primitive::barrier, primitive::yield});
+  FunctionSet waiting = directCallers(*unit.module, {primitive::barrier, primitive::yield,
+                                                     primitive::partWays, primitive::addToSection});
   for (Function &function : *unit.module)
     if (function.hasFnAttribute(attribute::region))
       for (CallInst *fork : callsTo(function))

@@ -26,7 +26,7 @@ Objection objectToPacking(Unit &unit) {
       !callsTo(module, primitive::dynamicTeamMemory).empty())
     return "it declares team memory";
   const SetVector<AllocaInst *> shared = findSharedLocals(unit);
-  if (privateBytes(unit, shared) > privateBudget(usualTeamThreads) ||
+  if (privateBytes(unit, shared) > privateBudget(unit, usualTeamThreads) ||
       any_of(shared, [&](const AllocaInst *local) { return local->getFunction() != unit.entry; }))
     return "its local variables do not fit private memory";
   // The group's teams wait for each other there, so none may have left.
@@ -87,7 +87,8 @@ Value *allocateForPackedTeam(Unit &unit, IRBuilderBase &builder, uint64_t bytes,
 void packTeams(Unit &unit, IRBuilderBase &builder, Value *lanes, TeamLayout layout,
                bool obeysOneTeam) {
   Module &module = *unit.module;
-  const bool isRoomy = privateBytes(unit, findSharedLocals(unit)) <= privateBudget(maxTeamThreads);
+  const bool isRoomy =
+      privateBytes(unit, findSharedLocals(unit)) <= privateBudget(unit, maxTeamThreads);
   unit.variant.teamLayout = layout;
   unit.variant.maxThreads =
       layout == TeamLayout::FewLanesOrGroup && isRoomy ? maxTeamThreads : usualTeamThreads;

@@ -27,6 +27,8 @@ void lowerForks(Unit &unit) {
     throw Error("internal error: the kernel has no plan for its regions");
   if (const auto carryOut = unit.plan.teams.strategy->carryOut)
     carryOut(unit);
+  if (!threadsCanLeave(unit))
+    eraseCalls(callsTo(module, primitive::leave));
   for (const auto [fork, choice] : zip(forks, unit.plan.regions)) {
     IRBuilder<> builder(fork);
     choice.strategy->carryOut(unit, builder, *fork);

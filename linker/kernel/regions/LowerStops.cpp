@@ -36,6 +36,7 @@ void propagateStops(Unit &unit, const FunctionSet &stopping) {
   }
 
   SmallVector<CallInst *> waits = callsTo(*unit.module, primitive::yield);
+  waits.append(callsTo(*unit.module, primitive::partWays));
   SmallVector<CallInst *> joins = callsTo(*unit.module, primitive::barrier);
   joins.append(unit.forks());
   for (CallInst *call : joins)
@@ -51,6 +52,8 @@ void propagateStops(Unit &unit, const FunctionSet &stopping) {
   for (CallInst *stop : callsTo(*unit.module, primitive::stop)) {
     IRBuilder<> builder(stop);
     builder.CreateStore(builder.getInt8(1), emitFlag(builder));
+    if (unit.hasWarps())
+      emitCall(builder, primitive::leave);
     changeToUnreachable(stop);
   }
 }

@@ -132,8 +132,14 @@ Objection objectToYields(const CallInst &fork) {
                                        : Objection();
 }
 
-Objection objectToUnevenWaits(const CallInst &fork) {
-  if (calls(fork, primitive::barrier) && fork.hasFnAttr(attribute::mayStop))
+bool threadsCanLeave(const Unit &unit) {
+  // With any other strategy, the rest of the group may depend on that work-item.
+  return unit.hasWarps() && unit.plan.teams.strategy == &strategy::repeatedSerialPart;
+}
+
+Objection objectToUnevenWaits(const Unit &unit, const CallInst &fork) {
+  if (calls(fork, primitive::barrier) && fork.hasFnAttr(attribute::mayStop) &&
+      !threadsCanLeave(unit))
     return "a thread may fail, as in `assert`, before a barrier";
   return objectToYields(fork);
 }

@@ -33,6 +33,8 @@ Objection objectToNamedThreads(const CallInst &fork);
 Objection objectToBarriers(const CallInst &fork);
 Objection objectToYields(const CallInst &fork);
 /// A group's barrier hangs unless every work-item reaches it.
-Objection objectToUnevenWaits(const CallInst &fork);
+Objection objectToUnevenWaits(const Unit &unit, const CallInst &fork);
+/// Whether a thread that fails ends its work-item, which the group's barriers then do without.
+bool threadsCanLeave(const Unit &unit);
 
 } // namespace ompspirv

@@ -5,8 +5,8 @@ namespace ompspirv {
 
 const RegionStrategy strategy::partOfGroup{
     Shape::Gpu, "each thread is a GPU thread, and the team's others idle",
-    [](const Unit &, CallInst &fork) {
-      const Objection objection = objectToUnevenWaits(fork);
+    [](const Unit &unit, CallInst &fork) {
+      const Objection objection = objectToUnevenWaits(unit, fork);
       return objection ? objection : objectToBarriers(fork);
     },
     [](Unit &unit, IRBuilderBase &builder, CallInst &fork) {

@@ -7,6 +7,7 @@ namespace ompspirv {
 const RegionStrategy strategy::resumedTogether{
     Shape::Gpu, "its threads run in rounds, each up to its next wait", nullptr,
     [](Unit &unit, IRBuilderBase &builder, CallInst &fork) {
+      unit.wouldGainFromWarps = true;
       resumeWithScheduler(unit, builder, fork, service::resumeTogether);
     }};
 

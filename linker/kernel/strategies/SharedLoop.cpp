@@ -6,9 +6,9 @@ namespace ompspirv {
 
 const RegionStrategy strategy::sharedLoop{
     Shape::Gpu, "a loop whose iterations go to neighbouring GPU threads",
-    [](const Unit &, CallInst &fork) {
+    [](const Unit &unit, CallInst &fork) {
       const Objection objection = objectToNamedThreads(fork);
-      return objection ? objection : objectToUnevenWaits(fork);
+      return objection ? objection : objectToUnevenWaits(unit, fork);
     },
     runOnWholeGroup};
 

@@ -14,7 +14,7 @@ Objection object(Unit &unit) {
   if (forks.size() != 1 || !forks.front()->hasFnAttr(attribute::spreads))
     return "";
   CallInst *fork = forks.front();
-  if (Objection objection = objectToUnevenWaits(*fork))
+  if (Objection objection = objectToUnevenWaits(unit, *fork))
     return objection;
   // Every team runs the serial part, and none waits for another.
   const SerialAccesses accesses(unit, *unit.entry);

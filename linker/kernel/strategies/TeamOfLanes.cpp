@@ -21,7 +21,7 @@ Objection object(Unit &unit) {
   if (!unit.source.teamsAreAnonymous)
     return unit.source.whyTeamsMatter;
   for (const CallInst *fork : unit.forks())
-    if (Objection objection = objectToUnevenWaits(*fork))
+    if (Objection objection = objectToUnevenWaits(unit, *fork))
       return objection;
   const Objection objection = objectToPacking(unit);
   return objection ? objection : objectToRepeating(unit, *unit.entry);

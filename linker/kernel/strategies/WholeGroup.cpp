@@ -5,7 +5,7 @@ namespace ompspirv {
 namespace {
 
 Objection objectUnlessFull(const Unit &unit, CallInst &fork) {
-  if (Objection objection = objectToUnevenWaits(fork))
+  if (Objection objection = objectToUnevenWaits(unit, fork))
     return objection;
   const auto *request = dyn_cast<ConstantInt>(ForkSize(&fork).request);
   if (request == nullptr)

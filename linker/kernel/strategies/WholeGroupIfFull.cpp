@@ -22,6 +22,7 @@ void chooseAtRunTime(Unit &unit, IRBuilderBase &builder, CallInst &fork) {
 
 const RegionStrategy strategy::wholeGroupIfFull{
     Shape::Gpu, "the GPU's own barriers if it has all the team's threads, and slower ones if not",
-    [](const Unit &, CallInst &fork) { return objectToUnevenWaits(fork); }, chooseAtRunTime};
+    [](const Unit &unit, CallInst &fork) { return objectToUnevenWaits(unit, fork); },
+    chooseAtRunTime};
 
 } // namespace ompspirv

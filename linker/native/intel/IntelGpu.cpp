@@ -32,6 +32,7 @@ bool mayBeIntels(StringRef name) { return !name.starts_with("gfx"); }
 } // namespace
 
 // No Intel compiler is sure to add floats atomically.
-const NativeTarget intelTarget{mayBeIntels, {Feature::Clock, Feature::SubGroups}, compile};
+const NativeTarget intelTarget{
+    mayBeIntels, [](StringRef) { return Features{Feature::Clock, Feature::SubGroups}; }, compile};
 
 } // namespace ompspirv

@@ -16,6 +16,17 @@ namespace {
 constexpr uint32_t warpSize = 32;
 constexpr AtomicOrdering relaxed = AtomicOrdering::Monotonic;
 
+Intrinsic::ID approximationOf(StringRef name) {
+  return StringSwitch<Intrinsic::ID>(name)
+      .Case("cos", Intrinsic::nvvm_cos_approx_ftz_f)
+      .Case("exp2", Intrinsic::nvvm_ex2_approx_ftz)
+      .Case("log2", Intrinsic::nvvm_lg2_approx_ftz_f)
+      .Case("recip", Intrinsic::nvvm_rcp_approx_ftz_f)
+      .Case("rsqrt", Intrinsic::nvvm_rsqrt_approx_ftz_f)
+      .Case("sin", Intrinsic::nvvm_sin_approx_ftz_f)
+      .Case("sqrt", Intrinsic::nvvm_sqrt_approx_ftz_f);
+}
+
 Value *emitMaths(IRBuilderBase &builder, StringRef name, CallInst &call) {
   Type *type = call.getType();
   SmallVector<Value *> arguments(call.args());
@@ -23,6 +34,8 @@ Value *emitMaths(IRBuilderBase &builder, StringRef name, CallInst &call) {
     return builder.CreateBinaryIntrinsic(Intrinsic::ctlz, arguments[0], builder.getFalse());
   if (name == "u_mul_hi")
     return builder.CreateIntrinsic(type, Intrinsic::nvvm_mulhi_ull, arguments);
+  if (name.consume_front("native_"))
+    return builder.CreateIntrinsic(type, approximationOf(name), arguments);
   if (name == "popcount")
     return builder.CreateUnaryIntrinsic(Intrinsic::ctpop, arguments[0]);
   const MathsFunction *maths = findMaths(&MathsFunction::builtin, name);
@@ -141,20 +154,24 @@ Value *emitBuiltinAsNvvm(IRBuilderBase &builder, StringRef name, CallInst &call)
 }
 
 void lowerMaskedOperations(Module &module) {
-  for (Function &function : make_early_inc_range(module)) {
-    const bool shuffles = function.getName().ends_with(maskedShuffleXor);
-    if (!shuffles && !function.getName().ends_with(maskedLaneBarrier))
+  using namespace Intrinsic;
+  for (const auto &[primitive, id] : {std::pair{primitive::shuffleXor, nvvm_shfl_sync_bfly_i32},
+                                      std::pair{primitive::shuffle, nvvm_shfl_sync_idx_i32},
+                                      std::pair{primitive::ballot, nvvm_vote_ballot_sync},
+                                      std::pair{primitive::laneBarrier, nvvm_bar_warp_sync},
+                                      std::pair{primitive::leave, nvvm_exit}}) {
+    Function *wrapper = module.getFunction((helperPrefix + primitive.name + maskedSuffix).str());
+    if (wrapper == nullptr)
       continue;
-    for (CallInst *call : callsTo(function)) {
+    for (CallInst *call : callsTo(*wrapper)) {
       IRBuilder<> builder(call);
       SmallVector<Value *> arguments(call->args());
-      if (shuffles)
+      // A shuffle also takes the highest lane that it may read.
+      if (arguments.size() < getType(module.getContext(), id)->getNumParams())
         arguments.push_back(builder.getInt32(warpSize - 1));
-      replaceInstruction(call, builder.CreateIntrinsic(shuffles ? Intrinsic::nvvm_shfl_sync_bfly_i32
-                                                                : Intrinsic::nvvm_bar_warp_sync,
-                                                       arguments));
+      replaceInstruction(call, builder.CreateIntrinsic(id, arguments));
     }
-    function.eraseFromParent();
+    wrapper->eraseFromParent();
   }
 }
 

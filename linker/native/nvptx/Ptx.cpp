@@ -181,10 +181,16 @@ SmallVector<NativeBinary> compile(StringRef spirv, StringRef /*entryPoint*/,
   return binaries;
 }
 
+Features featuresOf(StringRef architecture) {
+  Features features{Feature::FloatAtomics, Feature::SubGroups};
+  if (architecture.compare_numeric("sm_70") >= 0)
+    features.add(Feature::Warps);
+  return features;
+}
+
 } // namespace
 
-const NativeTarget nvidiaTarget{[](StringRef name) { return name.starts_with("sm_"); },
-                                {Feature::FloatAtomics, Feature::SubGroups},
+const NativeTarget nvidiaTarget{[](StringRef name) { return name.starts_with("sm_"); }, featuresOf,
                                 compile};
 
 std::string translateToPtx(StringRef spirv, StringRef architecture) {

@@ -29,7 +29,8 @@ const Variant &chooseVariant(const Device &device, const Image &image, const Ker
                 " shape. Link the program again, or unset ", settings::shape.name);
   std::string unmet;
   for (const Variant &variant : kernel.variants) {
-    if (hasShape && variant.shape != shape)
+    if ((hasShape && variant.shape != shape) ||
+        (variant.needsWarps && !device.info.spirv.features.contains(warpsFeature)))
       continue;
     const ModuleSummary module = summarizeModule(image.read(variant.spirv));
     checkSignature(module, kernel, variant);

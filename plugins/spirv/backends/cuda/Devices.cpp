@@ -14,12 +14,15 @@ namespace ompspirv::cuda {
 namespace {
 
 /// What spirv-to-ptx turns into instructions that every card has.
-SpirvSupport translatableSpirv() {
+SpirvSupport translatableSpirv(int capability) {
   SpirvSupport support{spirvVersion(1, 4), baseFeatures()};
   support.features.insert({"GenericPointer", "Float16", "Float64", "Int64Atomics",
                            "AtomicFloat32AddEXT", "AtomicFloat64AddEXT",
                            "SPV_EXT_shader_atomic_float_add"});
   addSubGroupShuffles(support);
+  // Before Volta, the lanes of a warp ran in lock step.
+  if (capability >= 70)
+    support.features.insert({warpsFeature, "GroupNonUniformBallot"});
   return support;
 }
 
@@ -73,7 +76,7 @@ FoundDevice describeDevice(const CudaApi &api, int ordinal, const std::string &d
            .reachesHostMemory = attribute(PageableMemoryAccess) != 0,
            .loadMayCompile = false,
            .transferMode = TransferMode::Staged,
-           .spirv = translatableSpirv()},
+           .spirv = translatableSpirv(target.computeCapability)},
           [target] { return std::make_unique<CudaContext>(target); }};
 }
 

@@ -18,6 +18,7 @@ constexpr std::array directiveRepairs = {
     keepOneLoopCopy,         refuseHiddenCopies,     repairScans,
     matchArguments,          compareLayouts,         honourNowaitConditions,
     finishDependentCounters, finishTaskloopCounters, loosenSchedules,
+    addToSections,
 };
 
 class DirectiveRepairer final : public ASTConsumer, public ASTMutationListener {

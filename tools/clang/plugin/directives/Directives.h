@@ -19,6 +19,7 @@ void returnLastValues(const Directive &directive);
 void finishDependentCounters(const Directive &directive);
 void finishTaskloopCounters(const Directive &directive);
 void loosenSchedules(const Directive &directive);
+void addToSections(const Directive &directive);
 void widenLinearSteps(const Directive &directive);
 void captureLinearSteps(const Directive &directive);
 void dropHarmfulClauses(const Directive &directive);
