@@ -1,0 +1,9 @@
+// RUN: %check-pass gpu -ffast-math
+// CHECK-DAG: call {{.*}}native_rsqrt
+// CHECK-DAG: call {{.*}}native_exp2
+#include <math.h>
+
+void run(float *x) {
+#pragma omp target
+  x[0] = expf(x[1]) / sqrtf(x[2]);
+}
