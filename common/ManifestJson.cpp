@@ -41,6 +41,7 @@ void forEachKey(Is<Variant> auto &variant, const auto &visit) {
   visit("loopsOverTeams", variant.loopsOverTeams);
   visit("teamLayout", variant.teamLayout, Presence::Optional);
   visit("iterationsPerThread", variant.iterationsPerThread);
+  visit("iterations", variant.iterations, Presence::Optional);
   visit("usesLocalMemory", variant.usesLocalMemory);
   visit("localBytes", variant.localBytes);
   visit("teamAreaBytes", variant.teamAreaBytes);

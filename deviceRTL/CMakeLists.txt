@@ -4,7 +4,7 @@ find_program(OMP_SPIRV_LLVM_LINK llvm-link PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEF
 
 set(flags --target=spirv64 -std=c++20 -O2 -ffreestanding -nostdlibinc -fno-exceptions -fno-rtti
           -fno-threadsafe-statics -fconvergent-functions -ffp-contract=off -fno-vectorize
-          -fno-slp-vectorize -fno-unroll-loops -Wall -Wextra -Wno-return-type-c-linkage
+          -fno-slp-vectorize -fno-unroll-loops -Wall -Wextra -Wno-return-type-c-linkage -Wno-pass-failed
           -I${PROJECT_SOURCE_DIR}/include)
 # clang-tidy reads this, since these files are not in compile_commands.json.
 list(JOIN flags "\n" flag_lines)

@@ -14,24 +14,24 @@ uint64_t launchedWorkItems() { return uint64_t{__omp_spirv_group_count()} * laun
 /// The program has been promised that one team runs the iterations in order.
 bool hasOneTeam(bool obeys) { return obeys && field(LaunchField::TeamsAsked) == 1; }
 
-/// All in powers of two. Eight lanes fill a memory transaction, and fewer rounds of shuffles repay
-/// the fewer lanes until each has a dozen or more iterations.
-uint32_t lanesForRow(uint32_t row, bool walksThroughMemory) {
+/// All in powers of two. A lane should have a few iterations. If it only reads, it should have a
+/// few dozen, to repay the shuffles, but eight lanes are needed to fill a memory transaction.
+uint32_t lanesForRow(uint32_t row, RowUse use) {
   constexpr uint32_t transaction = 3;
   constexpr uint32_t longShare = 5;
   constexpr uint32_t shortShare = 2;
-  if (!walksThroughMemory)
+  if (use == RowUse::AcrossTeams)
     return 0;
-  return row > transaction + longShare ? row - longShare
-                                       : min(max(row, shortShare) - shortShare, transaction);
+  const uint32_t most = use == RowUse::Heavy ? log2Of(maxLanes) : transaction;
+  return row > most + longShare ? row - longShare : min(max(row, shortShare) - shortShare, most);
 }
 
 } // namespace
 
 extern "C" {
 
-uint32_t __omp_spirv_choose_lanes(uint64_t rowLength, bool walksThroughMemory,
-                                  uint32_t mostTeamsInGroup, bool mayTakeGroup) {
+uint32_t __omp_spirv_choose_lanes(uint64_t rowLength, RowUse use, uint32_t mostTeamsInGroup,
+                                  bool mayTakeGroup) {
   const uint32_t subGroup = log2Of(__omp_spirv_sub_group_size());
   const uint32_t group = log2Of(launchedThreads());
   if (subGroup == 0)
@@ -44,7 +44,7 @@ uint32_t __omp_spirv_choose_lanes(uint64_t rowLength, bool walksThroughMemory,
   const uint32_t toFill =
       rows == 0 ? 0 : max(log2Of(launchedWorkItems()), log2Of(rows)) - log2Of(rows);
   const uint32_t toFit = max(group, log2Of(mostTeamsInGroup)) - log2Of(mostTeamsInGroup);
-  const uint32_t wanted = max(lanesForRow(row, walksThroughMemory), min(toFill, row));
+  const uint32_t wanted = max(lanesForRow(row, use), min(toFill, row));
   const bool takesGroup = mayTakeGroup && (toFit > subGroup || (wanted > subGroup && row >= group));
   return 1U << (takesGroup ? group : min(max(wanted, toFit), min(subGroup, group)));
 }

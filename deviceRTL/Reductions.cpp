@@ -34,14 +34,14 @@ INLINE inline void foldThroughMemory(Records records, bool isMember, uint32_t me
     save(list, __omp_spirv_exchange_slot(bytes, member));
   wait();
   if (isMember && member < teamFanIn && members > teamFanIn) {
-#pragma clang loop vectorize(disable)
+#pragma clang loop vectorize(disable) unroll(disable)
     for (uint32_t other = member + teamFanIn; other < members; other += teamFanIn)
       fold(list, __omp_spirv_exchange_slot(bytes, other));
     save(list, __omp_spirv_exchange_slot(bytes, member));
   }
   wait();
   if (isMember && member == 0)
-#pragma clang loop vectorize(disable)
+#pragma clang loop vectorize(disable) unroll(disable)
     for (uint32_t other = 1; other < min(members, teamFanIn); ++other)
       fold(list, __omp_spirv_exchange_slot(bytes, other));
   wait();
@@ -64,7 +64,7 @@ INLINE inline bool foldGroups(Records records, RecordCallback load) {
     atomic::fence();
     atomic::store(&counters[parent], 0);
     load(list, __omp_spirv_reduction_record(bytes, first * spacing));
-#pragma clang loop vectorize(disable)
+#pragma clang loop vectorize(disable) unroll_count(8)
     for (uint32_t child = 1; child < children; ++child)
       fold(list, __omp_spirv_reduction_record(bytes, (first + child) * spacing));
     nodes = (nodes + gridFanIn - 1) / gridFanIn;
@@ -97,22 +97,26 @@ INLINE int32_t __omp_spirv_reduce_team(void *list, uint64_t bytes, RecordCallbac
   const uint32_t threads = threadCount();
   const uint32_t width = __omp_spirv_lanes_in_step();
   const uint32_t lane = thread & (width - 1);
-  const uint32_t lanes = min(width, threads - (thread - lane));
-  const Records records{list, bytes, save, fold};
-  if (foldLane == nullptr) {
-    foldThroughMemory(records, true, thread, threads, __omp_spirv_barrier);
+  if (foldLane == nullptr || width == 1) {
+    foldThroughMemory({list, bytes, save, fold}, true, thread, threads, __omp_spirv_barrier);
     return thread == 0;
   }
-  if (width > 1) {
-    const uint32_t mask = maskOfLanes(lane, lanes);
-    for (uint32_t distance = 1; distance < lanes; distance *= 2)
-      foldLane(list, mask, distance, (lane & (2 * distance - 1)) == 0 && lane + distance < lanes);
-  }
-  if (width == 1 || threads > width) {
-    const uint32_t shift = __builtin_ctz(width);
-    foldThroughMemory(records, lane == 0, thread >> shift, (threads + width - 1) >> shift,
-                      __omp_spirv_barrier);
-  }
+  const uint32_t lanes = min(width, threads - (thread - lane));
+  const uint32_t mask = maskOfLanes(lane, lanes);
+#pragma clang loop unroll(disable)
+  for (uint32_t distance = 1; distance < min(width, threads); distance *= 2)
+    foldLane(list, mask, distance, (lane & (2 * distance - 1)) == 0 && lane + distance < lanes);
+  if (threads <= width)
+    return thread == 0;
+  const uint32_t shift = __builtin_ctz(width);
+  if (lane == 0)
+    save(list, __omp_spirv_exchange_slot(bytes, thread >> shift));
+  __omp_spirv_barrier();
+  if (thread == 0)
+#pragma clang loop unroll_count(4)
+    for (uint32_t other = 1; other <= (threads - 1) >> shift; ++other)
+      fold(list, __omp_spirv_exchange_slot(bytes, other));
+  __omp_spirv_barrier();
   return thread == 0;
 }
 

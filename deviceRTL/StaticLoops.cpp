@@ -56,7 +56,8 @@ INLINE inline void takeShare(Share<U> share, uint32_t member, uint32_t members, 
 /// Every `members`th iteration. Gives their number, so that the loop needs no test that could
 /// overflow.
 template <class U>
-INLINE inline U takeCyclic(Share<U> share, bool isWorker, uint64_t member, uint64_t members) {
+INLINE inline U takeCyclic(Share<U> share, bool isWorker, uint64_t member, uint64_t members,
+                           bool hasOneAtMost = false) {
   const U span = share.upper - share.lower;
   share.isLast = 0;
   share.lower += static_cast<U>(member);
@@ -65,7 +66,8 @@ INLINE inline U takeCyclic(Share<U> share, bool isWorker, uint64_t member, uint6
     return 0;
   const U rest = span - static_cast<U>(member);
   // Most GPU threads have one iteration, and are spared the division.
-  const U later = !__omp_spirv_is_cpu_shape() && members > rest ? 0 : rest / share.stride;
+  const U later =
+      !__omp_spirv_is_cpu_shape() && (hasOneAtMost || members > rest) ? 0 : rest / share.stride;
   share.isLast = later * share.stride == rest;
   return later + 1;
 }
@@ -82,9 +84,13 @@ INLINE inline U takeOwnCycle(Share<U> share) {
 
 template <class U>
 INLINE inline U takeCycleOfGrid(Share<U> share) {
+  __omp_spirv_loop_size(uint64_t{1} + (share.upper - share.lower));
   const uint64_t workers = workerCount();
-  return takeCyclic(share, threadNumber() < workers,
-                    __omp_spirv_team_number() * workers + threadNumber(), teamCount() * workers);
+  const bool isCovered = __omp_spirv_covers_loop();
+  const uint64_t team =
+      __omp_spirv_team_number() + (isCovered ? field(LaunchField::EarlierGroups) : 0);
+  return takeCyclic(share, threadNumber() < workers, team * workers + threadNumber(),
+                    teamCount() * workers, isCovered);
 }
 
 /// A block, for a loop that takes its iterations one at a time. Gives their number.
@@ -97,9 +103,9 @@ INLINE inline U takeTeamsBlock(Share<U> share) {
 
 template <class U>
 INLINE inline U takeSpread(Share<U> share) {
-  __omp_spirv_loop_size(uint64_t{1} + (share.upper - share.lower));
   if (!__omp_spirv_is_cpu_shape())
     return takeCycleOfGrid(share);
+  __omp_spirv_loop_size(uint64_t{1} + (share.upper - share.lower));
   const bool hasAny = takeTeamsBlock(share) != 0;
   const bool hasLast = share.isLast != 0;
   const U count =

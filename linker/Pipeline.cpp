@@ -52,6 +52,7 @@ constexpr auto kernelStage = std::to_array<Pass<Unit>>({
     {"place-memory", placeMemory},
     {"order-collapsed-loops", orderCollapsedLoops},
     {"mark-independent-loops", markIndependentLoops},
+    {"cover-loop", coverLoop},
     // From here on the kernel is what a work-item runs.
     {"lower-forks", lowerForks},
     {"loop-over-teams", loopOverTeams},

@@ -2,6 +2,7 @@
 // kernel and shape, with a manifest. docs/image-format.md describes the bytes.
 #pragma once
 
+#include "omp-spirv/Formula.h"
 #include "omp-spirv/Launch.h"
 
 #include <array>
@@ -77,6 +78,8 @@ struct Variant {
   TeamLayout teamLayout = TeamLayout::AsLaunched;
   /// How many iterations of its loop suit one GPU thread; only a matter of speed.
   uint32_t iterationsPerThread = 1;
+  /// Unless it is empty, the kernel has no loop: it must get at least this many threads in all.
+  Formula iterations;
 
   bool usesLocalMemory = false;
   uint64_t localBytes = 0;

@@ -70,8 +70,10 @@ enum class LaunchField : uint32_t {
   TripCount = 27,    ///< Of the loop that teams share; 0 if the host does not know it.
   TeamsAsked = 28,   ///< By a clause or the environment; else 0.
   ThreadsAsked = 29, ///< Likewise.
+  /// For a variant with `iterations`: how many groups ran in earlier launches of the same loop.
+  EarlierGroups = 30,
 };
-inline constexpr uint32_t launchFieldCount = 30;
+inline constexpr uint32_t launchFieldCount = 31;
 
 /// A variant that imports this function is for Intel's GPUs alone. Their recent compilers define it
 /// as OpReadClockKHR, an instruction that the older ones refuse.

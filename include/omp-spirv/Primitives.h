@@ -18,6 +18,12 @@ enum class Place : uint32_t { Serial, Team, Nested };
 
 enum class ThreadLocal : uint32_t { State, Stopped };
 enum class TeamVariable : uint32_t { RegionState, Warps, Votes };
+/// How a team's inner loops go through memory.
+enum class RowUse : uint32_t {
+  AcrossTeams, ///< Neighbouring teams are as close as neighbouring iterations, or closer.
+  ReadOnce,
+  Heavy, ///< The row is written, or read again.
+};
 /// Of a section that a reduction adds to.
 enum class Element : uint32_t { Int32, Int64, Float, Double };
 
@@ -57,7 +63,8 @@ using RecordCallback = void (*)(void *list, void *record);
 
 /// Gets the variables of the lane `distance` away in the butterfly, and folds them in if it
 /// `takes`.
-/// Without one, threads fold through memory alone.
+/// Without one, as for a larger record than this, threads fold through memory alone.
+inline constexpr uint64_t mostShuffledBytes = 64;
 using LaneCallback = void (*)(void *list, uint32_t mask, uint32_t distance, bool takes);
 
 template <class Type>
@@ -84,7 +91,9 @@ using Routine = Type;
   /* How many of its threads in a row can shuffle, as a power of two. */ \
   X(lanesInStep, lanes_in_step, Pure, "lower-forks", uint32_t()) \
   /* Tells the linker how many iterations a worksharing loop has. */ \
-  X(loopSize, loop_size, Marks, "prepare-teams", void(uint64_t)) \
+  X(loopSize, loop_size, Marks, "cover-loop", void(uint64_t)) \
+  /* Whether the launches have a thread for each iteration of a combined loop. */ \
+  X(coversLoop, covers_loop, Pure, "cover-loop", bool()) \
   /* The counter of one of the collapsed loops, in an order that is yet to be chosen. */ \
   X(loopIndex, loop_index, Pure, "order-collapsed-loops", \
     uint64_t(uint64_t iteration, uint32_t level, uint64_t trips0, uint64_t trips1, \
@@ -191,7 +200,7 @@ using Routine = Type;
   X(resumeTogether, resume_together, Late, void(uint32_t threads)) \
   /* Lanes.cpp. A row's length is 0 if it is not known. */ \
   X(chooseLanes, choose_lanes, Late, \
-    uint32_t(uint64_t rowLength, bool walksThroughMemory, uint32_t mostTeamsInGroup, \
+    uint32_t(uint64_t rowLength, RowUse, uint32_t mostTeamsInGroup, \
              bool mayTakeGroup)) \
   X(packedTeamNumber, packed_team_number, Late, uint32_t(uint32_t lanes, bool obeysOneTeam)) \
   X(packedTeamCount, packed_team_count, Late, uint64_t(uint32_t lanes, bool obeysOneTeam)) \

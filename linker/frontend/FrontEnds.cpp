@@ -20,7 +20,10 @@ std::unique_ptr<Module> readInputs(ArrayRef<std::string> paths, LLVMContext &con
   for (const std::string &path : paths) {
     SMDiagnostic problem;
     std::unique_ptr<Module> input = getLazyIRFileModule(path, problem, context);
-    if (!input || input->getTargetTriple().getArch() != Triple::spirv64)
+    if (!input)
+      throw Error(path, " is not device bitcode for spirv64: ", problem.getMessage().str(),
+                  "; compile it with omp-spirv's clang");
+    if (input->getTargetTriple().getArch() != Triple::spirv64)
       throw Error(path, " is not device bitcode for spirv64; compile it with omp-spirv's clang");
     for (const FrontEnd *frontEnd : frontEnds)
       if (llvm::Error error = frontEnd->readBodies(*input))

@@ -39,6 +39,11 @@ SmallVector<CallInst *> Unit::readsOf(LaunchField field) const {
   return calls;
 }
 
+bool Unit::needsFewGroups() const {
+  return hasCostlyTeams || reads(LaunchField::ReductionRecords) || reads(LaunchField::Stacks) ||
+         reads(LaunchField::TeamAreas) || reads(LaunchField::ThreadAreas);
+}
+
 bool Unit::mayHaveOneThread(CallInst *fork) const {
   const auto *limit = dyn_cast<ConstantInt>(ForkSize(fork).wanted);
   return source.threadBound <= 1 || limit == nullptr || limit->isOne();

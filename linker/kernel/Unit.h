@@ -29,6 +29,9 @@ struct Unit {
   }
   [[nodiscard]] SmallVector<CallInst *> readsOf(LaunchField field) const;
   [[nodiscard]] bool reads(LaunchField field) const { return !readsOf(field).empty(); }
+  /// Each group has scratch memory or work of its own, so there should be no more than run at a
+  /// time.
+  [[nodiscard]] bool needsFewGroups() const;
   /// Whether the program may have asked that the region get only one thread.
   [[nodiscard]] bool mayHaveOneThread(CallInst *fork) const;
   void run(StringRef pipeline) const;
@@ -46,7 +49,7 @@ struct Unit {
   Features features;
   /// It is one flat loop, of which each thread gets many iterations or ones that loop again.
   bool threadsRunLong = false;
-  /// Each team has work besides its iterations, so a launch should have no more than run at a time.
+  /// Each team has work besides its iterations.
   bool hasCostlyTeams = false;
   /// It waits, or keeps locals, in a slow way that a device with warps has no need of.
   bool wouldGainFromWarps = false;
@@ -71,6 +74,7 @@ void cacheSections(Unit &unit);
 void placeMemory(Unit &unit);
 void orderCollapsedLoops(Unit &unit);
 void markIndependentLoops(Unit &unit);
+void coverLoop(Unit &unit);
 void lowerForks(Unit &unit);
 void loopOverTeams(Unit &unit);
 void optimiseKernel(Unit &unit);

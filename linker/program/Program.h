@@ -26,6 +26,8 @@ struct KernelSource {
   uint32_t threadBound = usualTeamThreads;
   /// The bound may be no clause at all, so a region that asks for more threads gets them.
   bool isBoundAssumed = true;
+  /// It has a `num_teams` clause that may say 1.
+  bool mayHaveOneTeam = true;
   /// The serial part holds nothing of the user's but one construct that forks.
   bool onlyForks = false;
   /// The kernel is one anonymous loop, shared among the threads of all teams.

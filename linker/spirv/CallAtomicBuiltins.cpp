@@ -56,7 +56,12 @@ void callBuiltin(Instruction *access) {
 
 void callAtomicBuiltins(Unit &unit) {
   IRBuilder<> builder(unit.module->getContext());
-  for (Instruction *instruction : instructionsOf<Instruction>(*unit.module)) {
+  // Picked first, since replacing a compare-and-swap erases the instructions that take it apart.
+  auto picked = instructionsOf<Instruction>(*unit.module);
+  erase_if(picked, [](const Instruction *each) {
+    return !each->isAtomic() && calleeName(each) != primitive::groupBarrier;
+  });
+  for (Instruction *instruction : picked) {
     builder.SetInsertPoint(instruction);
     if (const auto *fence = dyn_cast<FenceInst>(instruction)) {
       const uint32_t order = fence->getOrdering() == AtomicOrdering::SequentiallyConsistent
@@ -73,7 +78,7 @@ void callAtomicBuiltins(Unit &unit) {
               builder, "ControlBarrier", builder.getVoidTy(),
               {group, group,
                builder.getInt32(allMemory | spv::MemorySemanticsSequentiallyConsistentMask)}));
-    } else if (instruction->isAtomic()) {
+    } else {
       callBuiltin(instruction);
     }
   }

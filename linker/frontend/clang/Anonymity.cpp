@@ -160,8 +160,7 @@ std::string describeObserver(const Instruction &observer) {
 
 } // namespace
 
-Observers::Observers(Module &module, std::function<bool(const Instruction &)> isHarmless)
-    : isHarmless(std::move(isHarmless)) {
+Observers::Observers(Module &module) {
   FunctionSet direct;
   for (Function &function : module)
     if (find(function, nullptr))
@@ -174,7 +173,7 @@ std::optional<std::string> Observers::find(const Function &function,
   for (const Instruction &instruction : instructions(function))
     if (const auto *call = dyn_cast<CallInst>(&instruction);
         &instruction != except &&
-        ((observesThreads(instruction) && !isHarmless(instruction)) ||
+        ((observesThreads(instruction) && !isAnonymousFork(instruction)) ||
          (call != nullptr && observing.contains(call->getCalledFunction()))))
       return describeObserver(instruction);
   return std::nullopt;
@@ -186,6 +185,12 @@ bool markIfOnlyALoop(CallInst *count) {
     return false;
   analysis.markLoop();
   return true;
+}
+
+bool isAnonymousFork(const Instruction &instruction) {
+  return calleeName(&instruction) == ParallelCall::name &&
+         ParallelCall{const_cast<CallInst *>(cast<CallInst>(&instruction))}.body()->hasFnAttribute(
+             attribute::anonymous);
 }
 
 CallInst *findIterationCount(Function &function) {

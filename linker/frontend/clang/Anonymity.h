@@ -8,8 +8,8 @@ namespace ompspirv {
 /// Finds what could tell which thread or team runs it, or how many there are.
 class Observers {
 public:
-  /// `isHarmless` takes out instructions that would count otherwise.
-  Observers(Module &module, std::function<bool(const Instruction &)> isHarmless);
+  /// An anonymous region does not count, wherever it is forked.
+  explicit Observers(Module &module);
 
   /// What the function does, other than `except`, in words that follow "it". Nothing if it cannot
   /// tell.
@@ -17,13 +17,14 @@ public:
                                                 const Instruction *except) const;
 
 private:
-  std::function<bool(const Instruction &)> isHarmless;
   FunctionSet observing;
 };
 
 /// Whether a thread or team that gets no iteration of the loop leaves no trace, and none carries
 /// state from one iteration to the next. If so, the loop is marked as shared out.
 bool markIfOnlyALoop(CallInst *count);
+
+bool isAnonymousFork(const Instruction &instruction);
 
 /// The call that gives the function's share of a loop; or null.
 CallInst *findIterationCount(Function &function);

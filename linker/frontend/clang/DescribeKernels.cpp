@@ -10,6 +10,7 @@ namespace {
 
 constexpr unsigned executionModeField = 2;
 constexpr unsigned maxThreadsField = 4;
+constexpr unsigned maxTeamsField = 6;
 constexpr uint64_t spmdBit = 2;
 
 void readEnvironment(KernelSource &kernel) {
@@ -24,6 +25,8 @@ void readEnvironment(KernelSource &kernel) {
     };
     kernel.onlyForks = (field(executionModeField) & spmdBit) != 0;
     kernel.threadBound = std::clamp<int64_t>(field(maxThreadsField), 0, maxTeamThreads);
+    // It is 0 without a clause, and -1 for one that is not constant.
+    kernel.mayHaveOneTeam = std::abs(field(maxTeamsField)) == 1;
     replaceInstruction(init, ConstantInt::getAllOnesValue(init->getType()));
   }
   // Clang writes that number for a region without a clause too.

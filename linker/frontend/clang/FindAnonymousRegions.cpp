@@ -68,20 +68,29 @@ void findAnonymousRegions(Program &program) {
   const SmallVector<CallInst *> forks = callsTo(*program.module, ParallelCall::name);
   for (CallInst *fork : forks)
     dropClosingBarrier(*ParallelCall{fork}.body());
-  const Observers observers(*program.module, [](const Instruction &) { return false; });
-
   const FunctionSet knownTeamSizes = findKnownTeamSizes(program);
-  FunctionSet freeTeams;
-  for (CallInst *fork : forks) {
-    Function &body = *ParallelCall{fork}.body();
-    if (const auto reason = markIfAnonymous({fork}, observers, knownTeamSizes)) {
-      body.addFnAttr(attribute::whyNotAnonymous, *reason);
-      continue;
+  // A region inside a region has one thread. If it cannot tell, it does not hinder the outer one.
+  std::optional<Observers> observers;
+  for (bool hasFoundInner = true; std::exchange(hasFoundInner, false);) {
+    observers.emplace(*program.module);
+    for (CallInst *fork : forks) {
+      Function &body = *ParallelCall{fork}.body();
+      if (body.hasFnAttribute(attribute::anonymous))
+        continue;
+      const std::optional<std::string> reason = markIfAnonymous({fork}, *observers, knownTeamSizes);
+      body.removeFnAttr(attribute::whyNotAnonymous);
+      body.addFnAttr(reason ? attribute::whyNotAnonymous : attribute::anonymous,
+                     reason.value_or(""));
+      hasFoundInner |= !reason && !body.hasFnAttribute(attribute::combined);
     }
-    body.addFnAttr(attribute::anonymous);
-    if (body.hasFnAttribute(attribute::combined) && !observers.find(*fork->getFunction(), fork))
-      freeTeams.insert(fork->getFunction());
   }
+
+  FunctionSet freeTeams;
+  for (CallInst *fork : forks)
+    if (isAnonymousFork(*fork) && ParallelCall{fork}.body()->hasFnAttribute(attribute::combined) &&
+        callsIn(*fork->getFunction(), ParallelCall::name).size() == 1 &&
+        !observers->find(*fork->getFunction(), fork))
+      freeTeams.insert(fork->getFunction());
   freeTeams = withCallers(freeTeams);
   for (KernelSource &kernel : program.kernels)
     kernel.freeGeometry = kernel.onlyForks && freeTeams.contains(kernel.entry);

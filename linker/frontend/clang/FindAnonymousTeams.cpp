@@ -8,12 +8,6 @@
 namespace ompspirv {
 namespace {
 
-bool isAnonymousFork(const Instruction &instruction) {
-  return calleeName(&instruction) == ParallelCall::name &&
-         ParallelCall{const_cast<CallInst *>(cast<CallInst>(&instruction))}.body()->hasFnAttribute(
-             attribute::anonymous);
-}
-
 /// Clang's function for the region, which the entry point calls.
 Function &bodyOf(const KernelSource &kernel) {
   return *instructionsOf<CallInst>(*kernel.entry).back()->getCalledFunction();
@@ -67,7 +61,7 @@ void spreadIfAlone(const KernelSource &kernel, const Observers &observers) {
 } // namespace
 
 void findAnonymousTeams(Program &program) {
-  const Observers observers(*program.module, isAnonymousFork);
+  const Observers observers(*program.module);
   for (KernelSource &kernel : program.kernels) {
     Function *teams = findTeamsFunction(bodyOf(kernel));
     if (teams == nullptr) {

@@ -74,7 +74,6 @@ Function *createRecordCallback(Module &module, const Record &record, Action acti
 /// Takes (list, mask, distance, whether to fold). Null where shuffles do not pay: for a large
 /// record, and for a flat loop, which folds once at its end and would need a second variant for it.
 Constant *createLaneCallback(Function &region, const Record &record) {
-  constexpr uint64_t mostShuffledBytes = 64;
   Module &module = *region.getParent();
   IRBuilder<> builder(module.getContext());
   if (record.bytes > mostShuffledBytes || region.hasFnAttribute(attribute::combined))

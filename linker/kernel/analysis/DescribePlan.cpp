@@ -19,6 +19,8 @@ std::string describePlan(const Unit &unit) {
   for (const auto [index, region] : enumerate(plan.regions))
     text += concat("  parallel region", plan.regions.size() > 1 ? concat(' ', index + 1) : "", ": ",
                    describe(region), '\n');
+  if (!unit.variant.iterations.empty())
+    text += "  launch: a GPU thread for each iteration\n";
   if (const uint64_t bytes = unit.variant.localBytes + unit.variant.teamAreaBytes; bytes != 0)
     text += concat("  team memory: ", bytes, " bytes\n");
   for (const std::string &outcome : plan.vectors)

@@ -12,16 +12,16 @@ constexpr uint64_t gpuThreadPrivateBudget = 8 << 10;
 constexpr uint64_t warpThreadPrivateBudget = 24 << 10;
 constexpr uint64_t cpuPrivateBudget = 256 << 10;
 
-bool isCaptured(const AllocaInst *local) {
-  return PointerMayBeCaptured(local, /*ReturnCaptures=*/true, UINT_MAX);
-}
-
 SmallVector<AllocaInst *> smallestFirst(SmallVector<AllocaInst *> locals) {
   sort(locals, [](const AllocaInst *a, const AllocaInst *b) { return sizeOf(*a) < sizeOf(*b); });
   return locals;
 }
 
 } // namespace
+
+bool isCaptured(const AllocaInst *local) {
+  return PointerMayBeCaptured(local, /*ReturnCaptures=*/true, UINT_MAX);
+}
 
 uint64_t privateBudget(const Unit &unit, uint32_t groupSize) {
   if (unit.hasWarps())

@@ -6,6 +6,9 @@
 
 namespace ompspirv {
 
+/// Whether its address may be stored, or kept by a callee.
+bool isCaptured(const AllocaInst *local);
+
 /// What each work-item of a group of that size can keep in private memory.
 uint64_t privateBudget(const Unit &unit, uint32_t groupSize);
 

@@ -29,6 +29,30 @@ bool isReduction(PHINode &phi, Loop &loop, RecurrenceDescriptor &reduction) {
           is_contained({Add, Mul, Or, And, Xor, FAdd, FMul, FMulAdd}, kind));
 }
 
+bool feeds(const Value *source, const Value *result, const Loop &loop,
+           DenseSet<const Value *> &seen) {
+  const auto *instruction = dyn_cast<Instruction>(result);
+  return result == source || (instruction != nullptr && !isa<PHINode>(instruction) &&
+                              loop.contains(instruction) && seen.insert(result).second &&
+                              any_of(instruction->operand_values(), [&](const Value *each) {
+                                return feeds(source, each, loop, seen);
+                              }));
+}
+
+/// `simd` promises that one iteration's access comes before a later iteration's, if it stands
+/// earlier in the body. Lanes that run one block together keep that for a store that needs every
+/// load.
+bool keepsLexicalOrder(const SimdLoop &simd) {
+  if (none_of(simd.accesses, IsaPred<StoreInst>))
+    return true;
+  const Instruction *store = simd.accesses.back();
+  return simd.loop->getNumBlocks() == 1 &&
+         all_of(drop_end(simd.accesses), [&](const Instruction *access) {
+           DenseSet<const Value *> seen;
+           return isa<LoadInst>(access) && feeds(access, store, *simd.loop, seen);
+         });
+}
+
 } // namespace
 
 SimdLoops::SimdLoops(Function &function)
@@ -77,7 +101,7 @@ std::optional<SimdLoop> SimdLoops::describe(Loop &loop) {
         return std::nullopt;
       simd.accesses.push_back(&instruction);
     }
-  return simd;
+  return keepsLexicalOrder(simd) ? std::optional(simd) : std::nullopt;
 }
 
 bool SimdLoops::hasSmallerSteps(const SimdLoop &simd) const {

@@ -11,9 +11,13 @@ class Strides {
 public:
   static constexpr uint64_t large = 64;
 
-  explicit Strides(CounterStep counterStep) : counterStep(counterStep) {}
+  Strides(CounterStep counterStep, const CallInst *fork) : counterStep(counterStep), fork(fork) {}
 
   uint64_t of(const Value *value) {
+    if (const auto *parameter = dyn_cast<Argument>(value);
+        parameter != nullptr && fork != nullptr &&
+        parameter->getParent() == fork->getCalledFunction())
+      return of(fork->getArgOperand(parameter->getArgNo()));
     const auto *instruction = dyn_cast<Instruction>(value);
     if (instruction == nullptr)
       return 0;
@@ -57,25 +61,32 @@ private:
   }
 
   CounterStep counterStep;
+  const CallInst *fork;
   DenseMap<const Value *, uint64_t> strides;
 };
 
 } // namespace
 
-AccessPattern::AccessPattern(const Loop &loop, const LoopInfo &loops, CounterStep counterStep) {
-  Strides strides(counterStep);
+AccessPattern::AccessPattern(const Loop &loop, const LoopInfo &loops, CounterStep counterStep,
+                             const CallInst *fork) {
+  Strides strides(counterStep, fork);
   for (BasicBlock *block : loop.blocks())
     for (Instruction &instruction : *block)
       if (const Value *address = getLoadStorePointerOperand(&instruction))
-        if (const uint64_t stride = strides.of(address); stride != 0)
-          (stride == Strides::large ? scattered : neighbouring) +=
-              uint64_t{1} << 3 * std::min(loops.getLoopDepth(block), 8U);
+        if (strides.of(address) == Strides::large)
+          scattered += uint64_t{1} << 3 * std::min(loops.getLoopDepth(block), 8U);
+}
+
+std::optional<uint64_t> stepOfThreads(const Instruction &value) {
+  return calleeName(&value) == primitive::threadNumber ? std::optional(1) : std::nullopt;
+}
+
+std::optional<uint64_t> stepOfTeams(const Instruction &value) {
+  return calleeName(&value) == primitive::teamNumber ? std::optional(1) : std::nullopt;
 }
 
 std::optional<uint64_t> stepOfWorkers(const Instruction &value) {
-  const StringRef name = calleeName(&value);
-  return name == primitive::threadNumber || name == primitive::teamNumber ? std::optional(1)
-                                                                          : std::nullopt;
+  return stepOfThreads(value) ? stepOfThreads(value) : stepOfTeams(value);
 }
 
 std::optional<uint64_t> stepOfLevel(const Instruction &value, unsigned level) {

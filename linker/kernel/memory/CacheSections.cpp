@@ -31,7 +31,9 @@ void emitService(Unit &unit, IRBuilderBase &builder, const KnownFunction &servic
                  ArrayRef<Value *> cache, ArrayRef<Value *> more) {
   SmallVector<Value *> arguments(cache);
   append_range(arguments, more);
-  inlineCall(emitCoercedCall(builder, unit.extractor.import(service, Place::Team), arguments));
+  Function *body = unit.extractor.import(service, Place::Team);
+  inlineCall(emitCoercedCall(builder, body, arguments));
+  body->eraseFromParent();
 }
 
 void add(Unit &unit, Addition addition, ArrayRef<Value *> cache) {
@@ -90,7 +92,6 @@ void cacheSections(Unit &unit) {
     add(unit, {call},
         {ConstantPointerNull::get(PointerType::getUnqual(context)),
          ConstantInt::get(Type::getInt64Ty(context), 0)});
-  unit.run("globaldce,function(sccp,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm))");
 }
 
 } // namespace ompspirv

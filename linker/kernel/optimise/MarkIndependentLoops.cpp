@@ -1,6 +1,7 @@
 // If any two iterations of a loop could have gone to different threads, neither can depend on the
 // other. Told so, LLVM overlaps them whatever their pointers alias: as vectors in the CPU shape,
 // and in the GPU shape by starting the loads of several before the first is used.
+#include "ir/Maths.h"
 #include "kernel/Unit.h"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -12,7 +13,7 @@ namespace ompspirv {
 namespace {
 
 /// Up to this size, an iteration takes a GPU thread little longer than starting does.
-constexpr size_t shortLoopInstructions = 160;
+constexpr size_t shortLoopInstructions = 120;
 constexpr uint32_t shortLoopIterations = 4;
 /// Each takes a register until it is used.
 constexpr uint32_t mostLoadsInFlight = 20;
@@ -21,7 +22,9 @@ SmallVector<Instruction *> accessesOf(const Loop &loop) {
   SmallVector<Instruction *> accesses;
   for (BasicBlock *block : loop.blocks())
     for (Instruction &instruction : *block)
-      if (instruction.mayReadOrWriteMemory() && !isa<AssumeInst, NoAliasScopeDeclInst>(instruction))
+      if (instruction.mayReadOrWriteMemory() &&
+          !isa<AssumeInst, NoAliasScopeDeclInst>(instruction) &&
+          calleeName(&instruction) != primitive::loopSize)
         accesses.push_back(&instruction);
   return accesses;
 }
@@ -59,16 +62,63 @@ void markIndependent(Loop &loop, ArrayRef<Instruction *> accesses) {
                                      {MDNode::get(context, {MDString::get(context, key), group})}));
 }
 
-void overlapIterations(Unit &unit, Loop &loop, ArrayRef<Instruction *> accesses) {
-  size_t size = 0;
-  for (const BasicBlock *block : loop.blocks())
-    size += block->size();
-  if (size > shortLoopInstructions)
-    return;
+/// In instructions of the device, roughly.
+size_t costOf(const Instruction &instruction) {
+  constexpr size_t division = 10;
+  constexpr size_t function = 30;
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  const MathsFunction *maths = call != nullptr && isa<IntrinsicInst>(call)
+                                   ? findMaths(&MathsFunction::intrinsic, call->getIntrinsicID())
+                                   : nullptr;
+  if (maths != nullptr ? maths->onNvidia == MathsFunction::Nvidia::Library
+                       : call != nullptr && !isa<IntrinsicInst>(call))
+    return function;
+  return instruction.getOpcode() == Instruction::FDiv ||
+                 (maths != nullptr && maths->intrinsic == Intrinsic::sqrt)
+             ? division
+             : 1;
+}
+
+void giveSeveralIterations(Unit &unit) {
   unit.variant.iterationsPerThread =
       std::max(unit.variant.iterationsPerThread, shortLoopIterations);
+}
+
+void overlapIterations(Unit &unit, Loop &loop, ArrayRef<Instruction *> accesses) {
+  size_t cost = 0;
+  for (const BasicBlock *block : loop.blocks())
+    for (const Instruction &instruction : *block)
+      cost += costOf(instruction);
+  if (cost > shortLoopInstructions)
+    return;
+  giveSeveralIterations(unit);
   if (const uint32_t count = overlapFor(accesses); count > 1)
     addStringMetadataToLoop(&loop, attribute::overlapped, count);
+}
+
+void markLoopsOf(Unit &unit, Function &function, bool mayBeSequential) {
+  const DominatorTree tree(function);
+  const LoopInfo loops(tree);
+  const auto isSharedOut = [](const Loop *loop) {
+    return findOptionMDForLoop(loop, attribute::sharedOut) != nullptr;
+  };
+  // The optimiser has replaced the loop by its result.
+  if (unit.isGpu() && none_of(loops, isSharedOut))
+    giveSeveralIterations(unit);
+  for (Loop *loop : loops.getLoopsInPreorder()) {
+    if (!isSharedOut(loop))
+      continue;
+    // A reduction gets no more groups than the device runs at a time.
+    unit.threadsRunLong |= unit.variant.freeGeometry &&
+                           (!loop->isInnermost() || unit.reads(LaunchField::ReductionCounters));
+    const SmallVector<Instruction *> accesses = accessesOf(*loop);
+    if (!loop->isInnermost() || !all_of(accesses, isPlainAccess))
+      continue;
+    if (!mayBeSequential && !hasPrivateMemory(unit, function))
+      markIndependent(*loop, accesses);
+    if (unit.isGpu() && !(mayBeSequential && carriesOrderedSum(*loop)))
+      overlapIterations(unit, *loop, accesses);
+  }
 }
 
 } // namespace
@@ -79,37 +129,11 @@ uint32_t overlapFor(ArrayRef<Instruction *> accesses) {
 }
 
 void markIndependentLoops(Unit &unit) {
-  for (CallInst *fork : unit.forks()) {
-    Function &region = *fork->getCalledFunction();
-    if (!region.hasFnAttribute(attribute::anonymous))
-      continue;
-    const DominatorTree tree(region);
-    const LoopInfo loops(tree);
-    const auto isSharedOut = [](const Loop *loop) {
-      return findOptionMDForLoop(loop, attribute::sharedOut) != nullptr;
-    };
-    // The optimiser has replaced the loop by its result.
-    if (unit.isGpu() && none_of(loops, isSharedOut))
-      unit.variant.iterationsPerThread =
-          std::max(unit.variant.iterationsPerThread, shortLoopIterations);
-    const bool mayBeSequential = unit.mayHaveOneThread(fork);
-    for (Loop *loop : loops.getLoopsInPreorder()) {
-      if (!isSharedOut(loop))
-        continue;
-      // A reduction gets no more groups than the device runs at a time.
-      unit.threadsRunLong |= unit.variant.freeGeometry &&
-                             (!loop->isInnermost() || unit.reads(LaunchField::ReductionCounters));
-      if (!loop->isInnermost())
-        continue;
-      const SmallVector<Instruction *> accesses = accessesOf(*loop);
-      if (!all_of(accesses, isPlainAccess))
-        continue;
-      if (!mayBeSequential && !hasPrivateMemory(unit, region))
-        markIndependent(*loop, accesses);
-      if (unit.isGpu() && !(mayBeSequential && carriesOrderedSum(*loop)))
-        overlapIterations(unit, *loop, accesses);
-    }
-  }
+  for (CallInst *fork : unit.forks())
+    if (fork->hasFnAttr(attribute::anonymous))
+      markLoopsOf(unit, *fork->getCalledFunction(), unit.mayHaveOneThread(fork));
+  if (unit.variant.teamLayout == TeamLayout::WorkItem)
+    markLoopsOf(unit, *unit.entry, unit.source.mayHaveOneTeam);
 }
 
 } // namespace ompspirv

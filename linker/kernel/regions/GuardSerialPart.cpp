@@ -121,11 +121,17 @@ void guardSerialPart(Unit &unit, const KnownFunction &wait) {
   SerialAccesses accesses(unit, kernel);
   // From where the group's teams meet, the runtime says what each work-item does.
   const SmallVector<CallInst *> meetings = callsIn(kernel, primitive::teamsMeet);
+  // Not isPotentiallyReachable, which says yes when it tires.
+  DenseSet<const BasicBlock *> afterMeeting;
+  for (const CallInst *meeting : meetings)
+    for (const BasicBlock *next : successors(meeting))
+      afterMeeting.insert_range(depth_first(next));
   const auto isExempt = [&](const Instruction *access) {
     return any_of(loops,
                   [access](const LaneLoop &loop) { return is_contained(loop.accesses, access); }) ||
+           afterMeeting.contains(access->getParent()) ||
            any_of(meetings, [access](const CallInst *meeting) {
-             return access == meeting || isPotentiallyReachable(meeting, access);
+             return meeting->getParent() == access->getParent() && !access->comesBefore(meeting);
            });
   };
   erase_if(accesses.reads, isExempt);

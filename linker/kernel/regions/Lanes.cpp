@@ -50,11 +50,15 @@ Objection objectToRepeating(const Unit &unit, Function &function) {
     });
   };
   // Only the first lane's copy of the variable would change.
+  constexpr const char *objection = "a call or a pointer may change one of its local variables";
+  if (any_of(localsOf(function),
+             [&](AllocaInst *local) { return !shared.contains(local) && isCaptured(local); }))
+    return objection;
   for (const Instruction *write : SerialAccesses(unit, function).writes) {
     const auto *block = dyn_cast<MemIntrinsic>(write);
     if (block != nullptr ? mayBePrivate(block->getRawDest())
                          : any_of(write->operand_values(), mayBePrivate))
-      return "a call or a pointer may change one of its local variables";
+      return objection;
   }
   return std::nullopt;
 }

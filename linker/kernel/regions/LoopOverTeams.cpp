@@ -38,10 +38,7 @@ Value *repeatBody(Unit &unit, IRBuilderBase &builder, Value *group) {
 
 void loopOverTeams(Unit &unit) {
   // In the CPU shape a loop is also cheaper than the driver's dispatch of a group.
-  unit.variant.loopsOverTeams =
-      !unit.isGpu() || unit.hasCostlyTeams || unit.reads(LaunchField::ReductionRecords) ||
-      unit.reads(LaunchField::Stacks) || unit.reads(LaunchField::TeamAreas) ||
-      unit.reads(LaunchField::ThreadAreas);
+  unit.variant.loopsOverTeams = !unit.isGpu() || unit.needsFewGroups();
   isolateEntry(*unit.entry);
   IRBuilder<> builder(unit.entry->getEntryBlock().getTerminator());
   Value *team = emitCall(builder, primitive::groupNumber);

@@ -14,8 +14,6 @@ void prepareTeams(Unit &unit) {
     strategy->prepare(unit);
 
   Module &module = *unit.module;
-  for (CallInst *note : callsTo(module, primitive::loopSize))
-    note->eraseFromParent();
   FunctionSet settled;
   for (CallInst *question : callsTo(module, primitive::packsTeams)) {
     settled.insert(question->getFunction());

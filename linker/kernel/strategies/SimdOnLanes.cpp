@@ -189,18 +189,23 @@ void prepare(Unit &unit) {
   Value *lanes = builder.getInt32(1);
   unit.plan.mostTeamsInGroup = usualTeamThreads;
   if (!loops.empty()) {
+    const RowUse use = loops.size() > 1 || any_of(found.front().accesses, IsaPred<StoreInst>)
+                           ? RowUse::Heavy
+                           : RowUse::ReadOnce;
     Value *last = emitEstimate(builder, loops.front().last);
     lanes = emitLaneService(
         unit, builder, service::chooseLanes,
         {last != nullptr ? builder.CreateAdd(last, builder.getInt64(1)) : builder.getInt64(0),
-         builder.getTrue(), builder.getInt32(usualTeamThreads), builder.getFalse()});
+         builder.getInt32(static_cast<uint32_t>(use)), builder.getInt32(usualTeamThreads),
+         builder.getFalse()});
   }
   // The loops go first, while the blocks that they know are still whole.
   unit.plan.lanes = lanes;
   for (CountedLoop &loop : loops) {
-    loop.before = loop.header->phis().begin()->getIncomingBlock(0) == loop.backEdge->getParent()
-                      ? loop.header->phis().begin()->getIncomingBlock(1)
-                      : loop.header->phis().begin()->getIncomingBlock(0);
+    // The choice of lanes may have split the block before the loop.
+    loop.before = *find_if(predecessors(loop.header), [&](const BasicBlock *each) {
+      return each != loop.backEdge->getParent();
+    });
     unit.plan.laneLoops.push_back(shareAmongLanes(unit, loop));
   }
   builder.SetInsertPoint(first);

@@ -27,14 +27,23 @@ Objection object(Unit &unit) {
   return objection ? objection : objectToRepeating(unit, *unit.entry);
 }
 
+/// Whether neighbouring threads are closer in memory than neighbouring teams.
 bool walksThroughMemory(const CallInst *fork) {
   const DominatorTree tree(*fork->getCalledFunction());
   const LoopInfo loops(tree);
   const bool isCollapsed = !callsIn(*fork->getCalledFunction(), primitive::loopIndex).empty();
-  return isCollapsed || none_of(loops, [&](const Loop *loop) {
-           const AccessPattern pattern(*loop, loops, stepOfWorkers);
-           return pattern.neighbouring == 0 && pattern.scattered != 0;
-         });
+  return any_of(loops, [&](const Loop *loop) {
+    return (isCollapsed ? 0 : AccessPattern(*loop, loops, stepOfThreads).scattered) <
+           AccessPattern(*loop, loops, stepOfTeams, fork).scattered;
+  });
+}
+
+bool writesMemory(const CallInst &fork) {
+  const DominatorTree tree(*fork.getCalledFunction());
+  const LoopInfo loops(tree);
+  return any_of(instructionsOf<StoreInst>(*fork.getCalledFunction()), [&](const StoreInst *store) {
+    return loops.getLoopFor(store->getParent()) != nullptr;
+  });
 }
 
 /// Of the longest loop. 0 if that is not known.
@@ -58,11 +67,21 @@ void prepare(Unit &unit) {
   unit.plan.mostTeamsInGroup =
       std::bit_floor(std::clamp<uint64_t>(teamMemoryBudget / bytes, 1, usualTeamThreads));
 
+  // Threads fold a large record through memory and the group's barrier, which one team must own.
+  if (any_of(callsTo(*unit.module, primitive::exchangeSlot), [](const CallInst *slot) {
+        return constantArgument(slot, 0) > mostShuffledBytes &&
+               !slot->getFunction()->hasExternalLinkage();
+      }))
+    unit.plan.mostTeamsInGroup = 1;
+  const RowUse use = none_of(forks, walksThroughMemory)                 ? RowUse::AcrossTeams
+                     : forks.size() > 1 || writesMemory(*forks.front()) ? RowUse::Heavy
+                                                                        : RowUse::ReadOnce;
+
   IRBuilder<> builder(&isolateEntry(*unit.entry)->front());
-  Value *lanes = emitLaneService(unit, builder, service::chooseLanes,
-                                 {emitLongest(builder, forks),
-                                  builder.getInt1(any_of(forks, walksThroughMemory)),
-                                  builder.getInt32(unit.plan.mostTeamsInGroup), builder.getTrue()});
+  Value *lanes =
+      emitLaneService(unit, builder, service::chooseLanes,
+                      {emitLongest(builder, forks), builder.getInt32(static_cast<uint32_t>(use)),
+                       builder.getInt32(unit.plan.mostTeamsInGroup), builder.getTrue()});
   packTeams(unit, builder, lanes, TeamLayout::FewLanesOrGroup, /*obeysOneTeam=*/true);
   for (AllocaInst *local : shared)
     replaceInstruction(local,

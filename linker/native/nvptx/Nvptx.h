@@ -13,6 +13,10 @@ std::string translateToPtx(StringRef spirv, StringRef architecture);
 void lowerBuiltinsToNvvm(Module &module);
 /// Works on the libdevice calls.
 void pairSinAndCos(Module &module);
+/// Tells the optimiser.
+void chooseUnrolling(Module &module);
+/// Works on the optimised kernel.
+void widenMasks(Module &module);
 /// Must come after the optimiser, which reshapes loops.
 void guardSkippedExits(Module &module);
 

@@ -1,6 +1,7 @@
 // NVIDIA's driver takes no SPIR-V. The Khronos translator reads it back into LLVM IR, which is then
 // retargeted and compiled. This handles the SPIR-V that the linker writes, not every module.
 #include "common/Settings.h"
+#include "ir/LoopHints.h"
 #include "native/Targets.h"
 #include "native/nvptx/Nvptx.h"
 #include "support/Calls.h"
@@ -195,19 +196,22 @@ const NativeTarget nvidiaTarget{[](StringRef name) { return name.starts_with("sm
 
 std::string translateToPtx(StringRef spirv, StringRef architecture) {
   const std::unique_ptr<TargetMachine> machine = machineFor(architecture);
-  // NVIDIA's assembler does both itself, in fewer registers.
+  // NVIDIA's assembler does this itself, in fewer registers.
   setLlvmOption("disable-lsr", "true");
-  setLlvmOption("unroll-runtime", "false");
+  setLlvmOption("unroll-max-count", "4");
   LLVMContext context;
   const std::unique_ptr<Module> module = readBack(spirv, context);
   module->setTargetTriple(machine->getTargetTriple());
   module->setDataLayout(machine->createDataLayout());
   renumberGenericSpace(*module);
+  readLoopHints(*module);
   lowerBuiltinsToNvvm(*module);
   pairSinAndCos(*module);
   makeKernel(*module);
   linkLibdevice(*module);
+  chooseUnrolling(*module);
   optimise(*module, *machine);
+  widenMasks(*module);
   guardSkippedExits(*module);
   return generateCode(*machine, *module, CodeGenFileType::AssemblyFile);
 }

@@ -103,6 +103,16 @@ uint64_t affordableGroups(const Geometry &geometry, const GeometryLimits &limits
   return std::max({scratchBudget / each, onePerUnit, uint64_t{1}});
 }
 
+uint64_t groupsForFlatLoop(const Geometry &geometry, const Variant &variant, uint64_t tripCount,
+                           const GeometryLimits &limits) {
+  const uint64_t most = divideRoundingUp(tripCount, geometry.threads);
+  const uint64_t fewest = divideRoundingUp(most, variant.iterationsPerThread);
+  // Filling the device comes first, unless each further team lengthens a reduction.
+  return limits.reducesAcrossTeams
+             ? fewest
+             : std::max(fewest, std::min(most, residentGroups(geometry, variant, limits)));
+}
+
 uint64_t teamsForLoop(const Geometry &geometry, const Kernel &kernel, const Variant &variant,
                       uint64_t tripCount, const GeometryLimits &limits) {
   if (kernel.distribution == Distribution::None)
@@ -114,10 +124,7 @@ uint64_t teamsForLoop(const Geometry &geometry, const Kernel &kernel, const Vari
     return std::min(resident, tripCount);
   if (kernel.distribution == Distribution::AmongTeams)
     return tripCount;
-  const uint64_t most = divideRoundingUp(tripCount, geometry.threads);
-  const uint64_t fewest = divideRoundingUp(most, variant.iterationsPerThread);
-  // Filling the device comes first, unless each further team lengthens a reduction.
-  return limits.reducesAcrossTeams ? fewest : std::max(fewest, std::min(most, resident));
+  return groupsForFlatLoop(geometry, variant, tripCount, limits);
 }
 
 /// 0 if the program leaves it open.
@@ -150,7 +157,7 @@ Geometry fillDevice(const Variant &variant, const tgt_rtl_launch &launch,
   if (trips != 0)
     groups =
         variant.teamLayout == TeamLayout::WorkItem
-            ? divideRoundingUp(trips, geometry.threads)
+            ? groupsForFlatLoop(geometry, variant, trips, limits)
             : std::min(trips,
                        resident * std::clamp<uint64_t>(trips / resident / rowsForMoreGroups, 1, 4));
   if (variant.loopsOverTeams)
@@ -158,6 +165,24 @@ Geometry fillDevice(const Variant &variant, const tgt_rtl_launch &launch,
         {groups, resident, uint64_t{maxReductionGroups}, affordableGroups(geometry, limits)});
   geometry.teams = geometry.groups =
       static_cast<uint32_t>(std::min(groups, maxTeams / geometry.threads));
+  return geometry;
+}
+
+/// For a kernel without a loop.
+Geometry giveThreadToEachIteration(const Kernel &kernel, const Variant &variant,
+                                   tgt_rtl_launch launch, const GeometryLimits &limits) {
+  const std::optional<uint64_t> iterations =
+      evaluate(variant.iterations, {launch.arguments, launch.argument_count});
+  if (!iterations)
+    throw Error("its number of iterations cannot be worked out. Link the program again");
+  launch.trip_count = std::max<uint64_t>(*iterations, 1);
+  launch.teams[0] = 0;
+  Geometry geometry;
+  chooseThreads(geometry, kernel, variant, launch, limits);
+  measureGroup(geometry, variant, launch, limits);
+  geometry.groupsInAll = divideRoundingUp(launch.trip_count, geometry.threads);
+  geometry.teams = geometry.groups =
+      static_cast<uint32_t>(std::min(geometry.groupsInAll, maxTeams / geometry.threads));
   return geometry;
 }
 
@@ -172,6 +197,8 @@ Geometry chooseGeometry(const Kernel &kernel, const Variant &variant, const tgt_
                         const GeometryLimits &limits) {
   if (variant.teamLayout != TeamLayout::AsLaunched)
     return fillDevice(variant, launch, limits);
+  if (!variant.iterations.empty())
+    return giveThreadToEachIteration(kernel, variant, launch, limits);
   Geometry geometry;
   chooseThreads(geometry, kernel, variant, launch, limits);
   measureGroup(geometry, variant, launch, limits);

@@ -37,6 +37,8 @@ struct Geometry {
   uint32_t threadLimit = 1;
   uint32_t groups = 1;
   uint32_t groupSize = 1;
+  /// Above `groups` if one launch cannot have a thread for each iteration, and it takes several.
+  uint64_t groupsInAll = 1;
   uint64_t localBytes = 0;
   GroupScratch scratch;
 };

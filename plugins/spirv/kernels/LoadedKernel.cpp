@@ -104,7 +104,8 @@ void LoadedKernel::launch(Queue &queue, tgt_rtl_launch &request) {
       throw Error("it takes ", kernel.argumentWords(), " arguments and was given ",
                   request.argument_count, ". Compile and link the program again");
     const Geometry geometry = chooseGeometry(kernel, *built.variant, request, limits);
-    enqueue(queue, request, geometry);
+    for (uint64_t earlier = 0; earlier < geometry.groupsInAll; earlier += geometry.groups)
+      enqueue(queue, request, geometry, earlier);
     request.granted_teams = geometry.teams;
     request.granted_threads = geometry.threads;
   } catch (const Error &error) {
@@ -112,7 +113,8 @@ void LoadedKernel::launch(Queue &queue, tgt_rtl_launch &request) {
   }
 }
 
-void LoadedKernel::enqueue(Queue &queue, const tgt_rtl_launch &request, const Geometry &geometry) {
+void LoadedKernel::enqueue(Queue &queue, const tgt_rtl_launch &request, const Geometry &geometry,
+                           uint64_t earlierGroups) {
   Device &device = image.device;
   const Variant &variant = *built.variant;
   const std::span arguments(request.arguments, request.argument_count);
@@ -187,6 +189,8 @@ void LoadedKernel::enqueue(Queue &queue, const tgt_rtl_launch &request, const Ge
       return request.threads[0] != 0 ? request.threads[0] : limits.defaultThreads;
     case LaunchField::Cancellation:
       return request.cancellation != 0 ? 1 : 0;
+    case LaunchField::EarlierGroups:
+      return earlierGroups;
     }
     throw Error("it has an unknown parameter. Link the program again");
   };

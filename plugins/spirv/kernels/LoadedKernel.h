@@ -24,7 +24,8 @@ public:
   [[nodiscard]] std::optional<uint64_t> addressArguments();
 
 private:
-  void enqueue(Queue &queue, const tgt_rtl_launch &request, const Geometry &geometry);
+  void enqueue(Queue &queue, const tgt_rtl_launch &request, const Geometry &geometry,
+               uint64_t earlierGroups);
 
   LoadedImage &image;
   const Kernel &kernel;

@@ -23,7 +23,7 @@ public:
         counter(loop.getLoopsNumber() == 1 ? namedVariable(loop.counters().front()) : nullptr) {
     ShouldVisitImplicitCode = true;
     for (OMPClause *clause : loop.clauses())
-      if (isa<OMPReductionClause, OMPPrivateClause>(clause))
+      if (isa<OMPReductionClause>(clause))
         for (Stmt *item : clause->children())
           own.insert(namedVariable(item));
     TraverseStmt(loop.getBody());

@@ -12,7 +12,7 @@ struct LoopBody {
   /// It may wait for another iteration, or ask which thread runs it.
   bool mayWaitOrAsk = false;
   /// An iteration writes only its own variables, reductions, and the counter's element of arrays of
-  /// which no iteration uses another element.
+  /// which no iteration uses another element. Different names are taken for different memory.
   bool keepsIterationsApart = true;
 };
 

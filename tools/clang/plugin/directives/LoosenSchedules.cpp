@@ -42,8 +42,9 @@ bool defaultWouldDo(OMPLoopDirective &loop, const OMPScheduleClause &schedule,
     return false;
   if (kind != OMPC_SCHEDULE_static && hasChunksOfOne(schedule, context))
     return true;
-  // The iterations of a chunk run in order, and on one thread's copies.
-  return (hasOpenTeams || kind != OMPC_SCHEDULE_static) && body.keepsIterationsApart;
+  // The iterations of a chunk run in order, and on one thread's copies. With open teams each chunk
+  // may be cut to one iteration, but a loop that plainly counts on whole ones still gets them.
+  return hasOpenTeams && body.keepsIterationsApart;
 }
 
 } // namespace
