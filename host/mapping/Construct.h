@@ -26,6 +26,8 @@ public:
   void enterRegion(bool nowait, uint64_t hostArguments);
   void exitRegion();
 
+  /// Between the two: whether the region is known to end with a copy to the host.
+  [[nodiscard]] bool copiesBack() const { return !outbound.empty(); }
   [[nodiscard]] std::span<const Item> items() const { return list.items; }
 
 private:

@@ -51,6 +51,9 @@ typedef struct {
   int32_t device_number; /* As OpenMP numbers it. */
   int32_t device_count;
   int32_t cancellation;
+  /* Other launches may well follow at once. This one may then be held back to go with them, until
+   * the queue's next other command, ticket, event or wait. */
+  int32_t is_in_loop;
   /* Set by the plugin: what it launched. */
   uint32_t granted_teams;
   uint32_t granted_threads;

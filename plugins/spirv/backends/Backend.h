@@ -95,6 +95,17 @@ struct Grid {
   uint32_t groups = 1;
   uint32_t groupSize = 1;
   std::optional<uint64_t> localBytes; ///< Set if the kernel has the local-memory parameter.
+
+  bool operator==(const Grid &) const = default;
+};
+
+/// One that is kept for later.
+struct Launch {
+  DriverProgram *program = nullptr;
+  Grid grid;
+  std::vector<uint64_t> arguments;
+
+  bool operator==(const Launch &) const = default;
 };
 
 /// What a wait throws if the driver can tell which launch went wrong.
@@ -125,6 +136,12 @@ public:
   virtual void launch(DriverProgram &program, const Grid &grid,
                       std::span<const uint64_t> arguments) = 0;
   virtual void wait() = 0;
+
+  /// For a driver that takes several launches for less than they cost singly. Launches nothing.
+  /// Gives the number that make a batch, or 0.
+  [[nodiscard]] virtual size_t prepareBatches(const Launch & /*example*/) { return 0; }
+  /// False if the caller must launch them singly after all.
+  [[nodiscard]] virtual bool launchBatch(std::span<const Launch> /*batch*/) { return false; }
 
   /// The event is done when all commands so far are. They start without any further call.
   [[nodiscard]] virtual std::shared_ptr<DriverEvent> record() = 0;

@@ -208,7 +208,8 @@ void LoadedKernel::enqueue(Queue &queue, const tgt_rtl_launch &request, const Ge
   Grid grid{geometry.groups, geometry.groupSize};
   if (variant.usesLocalMemory)
     grid.localBytes = geometry.localBytes;
-  queue.launch(label, *built.program, grid, parameters, std::move(messages), clock);
+  queue.launch(label, *built.program, grid, parameters, std::move(messages), clock,
+               request.is_in_loop != 0);
 }
 
 } // namespace ompspirv

@@ -76,6 +76,7 @@ void Queue::drain() {
   if (std::exchange(streamNeedsWait, false) || exposed) {
     try {
       const DefaultFloatingPoint floatingPoint;
+      batcher.endRun();
       stream->wait();
     } catch (const Error &error) {
       const auto *known = dynamic_cast<const LaunchFailure *>(&error);
@@ -129,6 +130,7 @@ void Queue::discardWork() noexcept {
     }
     submission.clear();
   };
+  batcher.discard();
   std::ranges::for_each(closed, discard);
   closed.clear();
   discard(open);

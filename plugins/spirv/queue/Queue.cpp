@@ -47,6 +47,14 @@ Queue::Queue(Device &device, bool timed)
 
 template <class Command>
 void Queue::enqueue(const Command &command) {
+  attempt([&] {
+    batcher.endRun();
+    command();
+  });
+}
+
+template <class Command>
+void Queue::attempt(const Command &command) {
   streamNeedsWait = open.hasCommands = true;
   try {
     command();
@@ -175,16 +183,19 @@ void Queue::prepareLaunch() {
 
 void Queue::launch(const std::string &label, DriverProgram &program, const Grid &grid,
                    std::span<const uint64_t> arguments, std::unique_ptr<MessageSlot> messages,
-                   Clock *clock) {
+                   Clock *clock, bool isInLoop) {
   // First, since it may drain, and all that follows must belong to one submission.
   char *counters = messages ? reserveStaging(MessageSlot::counterBytes) : nullptr;
   if (clock != nullptr && !open.clock)
     open.clock = clock->acquire();
-  enqueue([&] {
-    if (profiled)
-      kernelStart = stream->record();
-    stream->launch(program, grid, arguments);
-  });
+  if (isInLoop && !profiled && !exposed)
+    attempt([&] { batcher.launch(program, grid, arguments); });
+  else
+    enqueue([&] {
+      if (profiled)
+        kernelStart = stream->record();
+      stream->launch(program, grid, arguments);
+    });
   if (std::ranges::count(open.kernels, &program, &Submission::LaunchedKernel::program) == 0)
     open.kernels.push_back({&program, &label});
   MessageSlot *slot = messages.get();
@@ -247,6 +258,7 @@ void Queue::endTiming() {
 }
 
 tgt_rtl_native_handles Queue::exposeNativeHandles() {
+  batcher.endRun();
   exposed = true;
   return stream->nativeHandles();
 }

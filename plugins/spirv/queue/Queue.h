@@ -1,5 +1,6 @@
 #pragma once
 
+#include "queue/Batcher.h"
 #include "queue/LaunchBuffers.h"
 #include "queue/Submission.h"
 
@@ -36,10 +37,10 @@ public:
   /// Call before taking anything from `buffers` for the next kernel.
   void prepareLaunch();
   /// `messages` and `clock` are null unless the kernel uses them. The label and the program must
-  /// last until the launch is done.
+  /// last until the launch is done. `isInLoop` is as in `tgt_rtl_launch`.
   void launch(const std::string &label, DriverProgram &program, const Grid &grid,
               std::span<const uint64_t> arguments, std::unique_ptr<MessageSlot> messages,
-              Clock *clock);
+              Clock *clock, bool isInLoop);
   /// Frees the block once the commands so far are done.
   void freeWhenDone(Block block);
   /// Later commands wait for another queue's event. `writesHostMemory`: the work before it does.
@@ -98,6 +99,9 @@ private:
 
   template <class Command>
   void enqueue(const Command &command);
+  /// The same, but leaves held launches where they are.
+  template <class Command>
+  void attempt(const Command &command);
   void enqueueCopy(void *to, const void *from, uint64_t size, Direction direction);
   /// Null unless a transfer of this size should go through the staging buffer.
   char *reserveStaging(uint64_t size);
@@ -126,6 +130,7 @@ private:
 
   const bool profiled;
   const std::unique_ptr<DriverStream> stream;
+  Batcher batcher{*stream};
   /// Reads one kernel's messages while later kernels occupy `stream`.
   std::unique_ptr<DriverStream> sideStream;
   bool streamNeedsWait = false;

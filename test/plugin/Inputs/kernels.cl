@@ -1,13 +1,15 @@
 // Each section is compiled into a module of its own, with its name defined.
 #define KERNEL kernel void test_kernel
 #define AT(type, address) ((global type *)(address))
+// The translator for NVIDIA cards knows only the built-ins that our linker writes.
+#define WORK_ITEM (get_group_id(0) * get_local_size(0) + get_local_id(0))
 
 #if defined(empty)
 KERNEL() {}
 
 #elif defined(scale)
 KERNEL(ulong data, ulong count, ulong factor) {
-  for (ulong i = get_global_id(0); i < count; i += get_global_size(0))
+  for (ulong i = WORK_ITEM; i < count; i += get_num_groups(0) * get_local_size(0))
     AT(int, data)[i] *= (int)factor;
 }
 
@@ -24,7 +26,7 @@ KERNEL(ulong sum, ulong node) {
 #elif defined(report)
 KERNEL(ulong out, ulong a, ulong b, ulong c, ulong d, ulong e, ulong f) {
   global ulong *values = AT(ulong, out);
-  if (get_global_id(0) != 0)
+  if (WORK_ITEM != 0)
     return;
   values[0] = a, values[1] = b, values[2] = c, values[3] = d, values[4] = e, values[5] = f;
   values[6] = get_num_groups(0);
@@ -34,9 +36,9 @@ KERNEL(ulong out, ulong a, ulong b, ulong c, ulong d, ulong e, ulong f) {
 #elif defined(reverse)
 KERNEL(ulong data, local int *shared) {
   size_t thread = get_local_id(0);
-  shared[thread] = AT(int, data)[get_global_id(0)];
+  shared[thread] = AT(int, data)[WORK_ITEM];
   barrier(CLK_LOCAL_MEM_FENCE);
-  AT(int, data)[get_global_id(0)] = shared[get_local_size(0) - 1 - thread];
+  AT(int, data)[WORK_ITEM] = shared[get_local_size(0) - 1 - thread];
 }
 
 #elif defined(sum_arguments)
@@ -74,18 +76,18 @@ KERNEL(ulong globals) { *AT(ulong, AT(ulong, globals)[2]) = AT(ulong, globals)[0
 
 #elif defined(shuffle_unevenly)
 // Sub-groups shuffle different numbers of times. Leaves 1 where that went right.
-__attribute__((overloadable, convergent)) uint sub_group_shuffle_xor(uint value, uint mask);
+__attribute__((overloadable, convergent)) uint sub_group_shuffle(uint value, uint lane);
 KERNEL(ulong out) {
   uint lane = get_sub_group_local_id(), mask = get_sub_group_size() > 1, sum = 0, expected = 0;
   for (uint round = 0; round < get_sub_group_id() % 3; ++round) {
-    sum += sub_group_shuffle_xor(lane + round, mask);
+    sum += sub_group_shuffle(lane + round, lane ^ mask);
     expected += (lane ^ mask) + round;
   }
-  AT(int, out)[get_global_id(0)] = sum == expected ? 1 : -1;
+  AT(int, out)[WORK_ITEM] = sum == expected ? 1 : -1;
 }
 
 #elif defined(mark)
-KERNEL(ulong out) { AT(int, out)[get_global_id(0)] = 2; }
+KERNEL(ulong out) { AT(int, out)[WORK_ITEM] = 2; }
 
 #elif defined(halve_double)
 KERNEL(ulong data) { *AT(double, data) *= 0.5; }

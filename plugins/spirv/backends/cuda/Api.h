@@ -2,6 +2,7 @@
 // CUDA toolkit. Device addresses are 64 bits wide and unified, so they pass as pointers.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -18,6 +19,18 @@ using EventHandle = struct OpaqueEvent *;
 using LinkHandle = struct OpaqueLink *;
 using ModuleHandle = struct OpaqueModule *;
 using FunctionHandle = struct OpaqueFunction *;
+using GraphHandle = struct OpaqueGraph *;
+using NodeHandle = struct OpaqueNode *;
+using ExecutableGraphHandle = struct OpaqueExecutableGraph *;
+
+struct KernelNodeParameters {
+  FunctionHandle function;
+  std::array<unsigned, 3> groups;
+  std::array<unsigned, 3> groupSize;
+  unsigned sharedBytes;
+  void **arguments;
+  void **extra;
+};
 
 inline constexpr Result success = 0;
 inline constexpr Result outOfMemory = 2;
@@ -99,7 +112,17 @@ inline constexpr unsigned portableAndMapped = 1 | 2;
     int threads, size_t sharedBytes)                                                               \
   X(cuLaunchKernel, "", FunctionHandle function, unsigned gridX, unsigned gridY, unsigned gridZ,   \
     unsigned blockX, unsigned blockY, unsigned blockZ, unsigned sharedBytes, StreamHandle stream,  \
-    void **parameters, void **extra)
+    void **parameters, void **extra)                                                               \
+  X(cuGraphCreate, "", GraphHandle *graph, unsigned flags)                                         \
+  X(cuGraphDestroy, "", GraphHandle graph)                                                         \
+  X(cuGraphAddKernelNode, "", NodeHandle *node, GraphHandle graph, const NodeHandle *after,        \
+    size_t count, const KernelNodeParameters *parameters)                                          \
+  X(cuGraphInstantiateWithFlags, "", ExecutableGraphHandle *executable, GraphHandle graph,         \
+    unsigned long long flags)                                                                      \
+  X(cuGraphExecDestroy, "", ExecutableGraphHandle executable)                                      \
+  X(cuGraphExecKernelNodeSetParams, "", ExecutableGraphHandle executable, NodeHandle node,         \
+    const KernelNodeParameters *parameters)                                                        \
+  X(cuGraphLaunch, "", ExecutableGraphHandle executable, StreamHandle stream)
 
 struct CudaApi {
   /// Throws `Error` if the driver is not installed.
@@ -119,6 +142,8 @@ struct CudaApi {
 #undef DECLARE
 };
 
+class CudaGraph;
+
 /// What the context, streams and programs of one device share.
 struct CudaTarget {
   void check(Result code, std::string_view call, std::string_view log = {}) const {
@@ -137,6 +162,7 @@ struct CudaTarget {
   CudaApi api;
   DeviceHandle device = 0;
   ContextHandle context = nullptr; ///< Once the device is open.
+  CudaGraph *graph = nullptr;      ///< Likewise.
   std::string name;
   std::string translator;         ///< The path of spirv-to-ptx.
   unsigned computeCapability = 0; ///< 90 for sm_90.

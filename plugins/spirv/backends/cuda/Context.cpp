@@ -12,6 +12,7 @@
 namespace ompspirv::cuda {
 
 CudaContext::CudaContext(CudaTarget chosen) : target(std::move(chosen)), api(target.api) {
+  target.graph = &graph;
   target.check(api.cuDevicePrimaryCtxRetain(&target.context, target.device),
                "cuDevicePrimaryCtxRetain");
 }

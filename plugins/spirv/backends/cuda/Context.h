@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/Backend.h"
-#include "backends/cuda/Api.h"
+#include "backends/cuda/Graph.h"
 
 namespace ompspirv::cuda {
 
@@ -25,6 +25,7 @@ private:
 
   CudaTarget target;
   const CudaApi &api;
+  CudaGraph graph{target};
 };
 
 } // namespace ompspirv::cuda

@@ -1,5 +1,7 @@
 #include "backends/cuda/Program.h"
 
+#include "backends/cuda/Graph.h"
+
 #include <algorithm>
 
 namespace ompspirv::cuda {
@@ -39,7 +41,22 @@ void CudaProgram::readLimits(const CudaTarget &target) {
   residentThreads = groups * typicalThreads;
 }
 
+KernelNodeParameters CudaProgram::describeLaunch(const Grid &grid,
+                                                 std::span<const uint64_t> arguments,
+                                                 std::vector<void *> &addresses) const {
+  addresses.clear();
+  for (const uint64_t &argument : arguments)
+    addresses.push_back(const_cast<uint64_t *>(&argument));
+  return {.function = function,
+          .groups = {grid.groups, 1, 1},
+          .groupSize = {grid.groupSize, 1, 1},
+          .sharedBytes = static_cast<unsigned>(grid.localBytes.value_or(0)),
+          .arguments = addresses.data(),
+          .extra = nullptr};
+}
+
 void CudaProgram::Unloader::operator()(ModuleHandle module) const noexcept {
+  target->graph->dissolve();
   target->release("cuModuleUnload", [&] { return target->api.cuModuleUnload(module); });
 }
 

@@ -10,7 +10,10 @@ public:
   CudaProgram(const CudaTarget &target, KernelCode binary);
 
   [[nodiscard]] std::string binary() const override { return cubin; }
-  [[nodiscard]] FunctionHandle handle() const { return function; }
+  /// The result points into `addresses`, which this fills with those of the arguments.
+  [[nodiscard]] KernelNodeParameters describeLaunch(const Grid &grid,
+                                                    std::span<const uint64_t> arguments,
+                                                    std::vector<void *> &addresses) const;
 
 private:
   struct Unloader {

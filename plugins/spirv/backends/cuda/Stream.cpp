@@ -1,6 +1,7 @@
 #include "backends/cuda/Stream.h"
 
 #include "backends/cuda/Event.h"
+#include "backends/cuda/Graph.h"
 #include "backends/cuda/Program.h"
 #include "core/Arithmetic.h"
 
@@ -25,14 +26,21 @@ void CudaStream::fill(void *to, uint8_t byte, uint64_t size) {
 void CudaStream::launch(DriverProgram &program, const Grid &grid,
                         std::span<const uint64_t> arguments) {
   const CurrentContext current(target);
-  argumentAddresses.clear();
-  for (const uint64_t &argument : arguments)
-    argumentAddresses.push_back(const_cast<uint64_t *>(&argument));
-  target.check(api.cuLaunchKernel(static_cast<CudaProgram &>(program).handle(), grid.groups, 1, 1,
-                                  grid.groupSize, 1, 1,
-                                  static_cast<unsigned>(grid.localBytes.value_or(0)), stream,
-                                  argumentAddresses.data(), nullptr),
+  const KernelNodeParameters launch =
+      static_cast<CudaProgram &>(program).describeLaunch(grid, arguments, argumentAddresses);
+  target.check(api.cuLaunchKernel(launch.function, launch.groups[0], 1, 1, launch.groupSize[0], 1,
+                                  1, launch.sharedBytes, stream, launch.arguments, nullptr),
                "cuLaunchKernel");
+}
+
+size_t CudaStream::prepareBatches(const Launch &example) {
+  const CurrentContext current(target);
+  return target.graph->prepare(example) ? CudaGraph::length : 0;
+}
+
+bool CudaStream::launchBatch(std::span<const Launch> batch) {
+  const CurrentContext current(target);
+  return target.graph->launch(batch, stream);
 }
 
 void CudaStream::wait() {

@@ -46,6 +46,16 @@ struct OpaqueModule {
   std::string entryPoint; ///< Unknown for machine code.
 };
 
+struct OpaqueNode {
+  std::string launch; ///< As the log shows it.
+};
+struct OpaqueGraph {
+  std::deque<OpaqueNode> nodes;
+};
+struct OpaqueExecutableGraph {
+  GraphHandle graph;
+};
+
 #define DECLARE(name, suffix, ...)                                                                 \
   [[gnu::visibility("default")]] Result name(__VA_ARGS__) asm(#name suffix);
 OMP_SPIRV_CUDA_FUNCTIONS(DECLARE)
@@ -69,6 +79,7 @@ struct State {
   std::set<ModuleHandle> modules;
   std::vector<std::unique_ptr<OpaqueStream>> streams;
   std::set<EventHandle> events;
+  int graphs = 0;
 };
 
 State &state() {
@@ -128,6 +139,16 @@ const std::shared_ptr<Recording> &recordingOf(EventHandle event) {
   require(state().events.contains(event) && event->recording,
           "an event is used that was destroyed, or never recorded");
   return event->recording;
+}
+
+std::string describe(const KernelNodeParameters &launch) {
+  require(launch.groups[0] != 0 && launch.groupSize[0] != 0 && launch.groupSize[0] <= 1024 &&
+              launch.sharedBytes <= launch.function->maxSharedBytes,
+          "a launch is empty or too large");
+  std::string line = concat("launch ", launch.groups[0], " x ", launch.groupSize[0], " with");
+  for (size_t index = 0; index < launch.function->parameterCount; ++index)
+    line += concat(' ', *static_cast<uint64_t *>(launch.arguments[index]));
+  return line;
 }
 
 [[gnu::destructor]] void checkForLeaks() {
@@ -399,6 +420,7 @@ Result cuModuleLoadData(ModuleHandle *module, const void *image) {
 
 Result cuModuleUnload(ModuleHandle module) {
   ENTER_CONTEXT();
+  require(state().graphs == 0, "a module is unloaded that a graph may name");
   require(state().modules.erase(module) == 1, "a module is unloaded twice");
   delete module;
   return success;
@@ -437,12 +459,57 @@ Result cuLaunchKernel(FunctionHandle function, unsigned gridX, unsigned /*gridY*
                       unsigned sharedBytes, StreamHandle /*stream*/, void **parameters,
                       void ** /*extra*/) {
   ENTER_CONTEXT();
-  require(gridX != 0 && blockX != 0 && blockX <= 1024 && sharedBytes <= function->maxSharedBytes,
-          "a launch is empty or too large");
-  std::string line = concat("launch ", gridX, " x ", blockX, " with");
-  for (size_t index = 0; index < function->parameterCount; ++index)
-    line += concat(' ', *static_cast<uint64_t *>(parameters[index]));
-  mock::note(line);
+  mock::note(describe({function, {gridX}, {blockX}, sharedBytes, parameters}));
+  return success;
+}
+
+Result cuGraphCreate(GraphHandle *graph, unsigned /*flags*/) {
+  ENTER_CONTEXT();
+  *graph = new OpaqueGraph;
+  ++state().graphs;
+  return success;
+}
+
+Result cuGraphDestroy(GraphHandle graph) {
+  ENTER_CONTEXT();
+  delete graph;
+  --state().graphs;
+  return success;
+}
+
+Result cuGraphAddKernelNode(NodeHandle *node, GraphHandle graph, const NodeHandle *after,
+                            size_t count, const KernelNodeParameters *parameters) {
+  ENTER_CONTEXT();
+  require(graph->nodes.empty() ? count == 0 : count == 1 && *after == &graph->nodes.back(),
+          "a graph's kernels do not run one after another");
+  *node = &graph->nodes.emplace_back(describe(*parameters));
+  return success;
+}
+
+Result cuGraphInstantiateWithFlags(ExecutableGraphHandle *executable, GraphHandle graph,
+                                   unsigned long long /*flags*/) {
+  ENTER_CONTEXT();
+  *executable = new OpaqueExecutableGraph{graph};
+  return success;
+}
+
+Result cuGraphExecDestroy(ExecutableGraphHandle executable) {
+  ENTER_CONTEXT();
+  delete executable;
+  return success;
+}
+
+Result cuGraphExecKernelNodeSetParams(ExecutableGraphHandle /*executable*/, NodeHandle node,
+                                      const KernelNodeParameters *parameters) {
+  ENTER_CONTEXT();
+  node->launch = describe(*parameters);
+  return success;
+}
+
+Result cuGraphLaunch(ExecutableGraphHandle executable, StreamHandle /*stream*/) {
+  ENTER_CONTEXT();
+  for (const OpaqueNode &node : executable->graph->nodes)
+    mock::note(node.launch);
   return success;
 }
 
