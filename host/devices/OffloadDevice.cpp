@@ -1,7 +1,7 @@
 #include "host/devices/OffloadDevice.h"
 
 #include "host/devices/HostVariables.h"
-#include "host/launch/WorkStream.h"
+#include "host/launch/Parcel.h"
 #include "host/process/ExitWatch.h"
 #include "host/process/Loader.h"
 #include "host/tracing/Ompt.h"
@@ -25,7 +25,8 @@ bool isOpenMPSymbol(const OffloadEntry &entry) {
 } // namespace
 
 OffloadDevice::OffloadDevice(const PluginApi &plugin, int32_t index, int32_t number)
-    : plugin(plugin), index(index), number(number), backlog(std::make_unique<Backlog>(*this)) {
+    : plugin(plugin), index(index), number(number), backlog(std::make_unique<Backlog>(*this)),
+      parcelBlocks(parcelBlockCount) {
   plugin.check(plugin.get_device_info(index, &info));
 }
 
@@ -180,8 +181,10 @@ OffloadDevice::RegionKernel OffloadDevice::beginKernel(const void *region) {
   if (found == kernels.end())
     return {};
   RegionKernel &kernel = found->second;
-  if (kernel.handle == nullptr)
+  if (kernel.handle == nullptr) {
     plugin.check(plugin.get_function(kernel.image->handle, kernel.name, &kernel.handle));
+    kernel.number = kernelsUsed++;
+  }
   ++kernel.image->runningKernels;
   return kernel;
 }

@@ -13,6 +13,7 @@
 namespace ompspirv {
 
 class Backlog;
+struct ParcelBlock;
 
 /// One of the plugin's devices, with the images that are loaded on it and its mappings.
 class OffloadDevice {
@@ -31,6 +32,7 @@ public:
     const char *name = nullptr;
     LoadedModule *image = nullptr;
     tgt_rtl_kernel *handle = nullptr;
+    uint32_t number = 0; ///< Counts the device's kernels, in the order of their first use.
     bool isBuilt = false;
   };
 
@@ -78,6 +80,8 @@ public:
   /// A module requires unified_shared_memory, so unmapped data is used where it lies.
   std::atomic<bool> sharesHostMemory = false;
   const std::unique_ptr<Backlog> backlog;
+  static constexpr size_t parcelBlockCount = 64;
+  std::vector<ParcelBlock> parcelBlocks;
 
   /// Host and shared allocations, and locked ranges. One device may well reach another's.
   static inline std::atomic<int64_t> rangesSharedWithHost = 0;
@@ -94,6 +98,7 @@ private:
 
   std::mutex kernelsMutex;
   std::unordered_map<const void *, RegionKernel> kernels;
+  uint32_t kernelsUsed = 0;
 
   std::mutex sharedBlocksMutex;
   /// The start of each block of host or shared memory, by its end.

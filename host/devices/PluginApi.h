@@ -8,7 +8,7 @@
   X(version) X(last_error) X(init_plugin) X(skipped_driver) X(get_device_info)                     \
   X(is_plugin_binary) X(load_shared_binary) X(unload_binary) X(get_global) X(get_function)         \
   X(build_kernel) X(get_host_arguments) X(data_alloc) X(data_delete) X(data_lock) X(data_unlock)   \
-  X(talks_to_host) X(get_address_arguments) X(is_device_memory)                                    \
+  X(talks_to_host) X(get_address_arguments) X(get_read_only_arguments) X(is_device_memory)         \
   X(acquire_queue) X(release_queue) X(get_native_handles)                                          \
   X(data_submit) X(data_retrieve) X(data_copy) X(data_fill) X(launch_kernel) X(synchronize)      \
   X(enable_profiling) X(get_timing)

@@ -79,6 +79,7 @@ void Backlog::finish() {
     --image->runningKernels;
   images.clear();
   ofThisThread = nullptr;
+  ++finished;
   queue = nullptr;
 }
 

@@ -24,6 +24,9 @@ public:
   /// For any thread. Once work has failed, it throws for each.
   void awaitWork();
 
+  /// Rises each time that the work is finished. Never 0.
+  [[nodiscard]] uint64_t number() const { return finished + 1; }
+
   // The rest is for the holder.
 
   /// For one more operation.
@@ -43,6 +46,7 @@ private:
   std::mutex mutex; ///< Held over each wait.
   std::string failure;
   std::atomic<tgt_rtl_queue *> queue = nullptr;
+  std::atomic<uint64_t> finished = 0;
   uint32_t operations = 0;
   std::vector<OffloadDevice::LoadedModule *> images;
   std::vector<OffloadDevice::Storage> blocks;

@@ -13,11 +13,12 @@
 namespace ompspirv {
 namespace {
 
-/// A launch's private arrays, structs and closures. They share one device block and, unless they
-/// are large, one transfer.
+/// A launch's private arrays, structs and closures. They go in its parcel if they fit, and
+/// otherwise share a block of their own.
 class PrivateStorage {
 public:
-  PrivateStorage(OffloadDevice &device, Construct &construct)
+  PrivateStorage(OffloadDevice &device, tgt_rtl_kernel *kernel, Construct &construct,
+                 Parcel &parcel)
       : slots(&construct.memory), pieces(&construct.memory) {
     uint64_t alignment = 0;
     for (const Item &item : construct.items())
@@ -29,7 +30,12 @@ public:
       }
     if (size == 0)
       return;
-    storage = device.allocate(size, TGT_RTL_MEMORY_DEVICE, {alignment, 0});
+    storage.begin = pointerTo(parcel.reserve(size, {alignment, 0}));
+    ownsStorage = storage.begin == nullptr;
+    if (ownsStorage)
+      storage = device.allocate(size, TGT_RTL_MEMORY_DEVICE, {alignment, 0});
+    else if (mayBeWritten(construct.items(), device.plugin.get_read_only_arguments(kernel)))
+      parcel.forgetContents();
     for (const Slot &slot : slots)
       if (slot.item->has(maptype::to) && slot.item->size != 0)
         pieces.push_back(
@@ -41,7 +47,10 @@ public:
     if (wants(Info::Copies))
       inform(device.number, "copying ", pieces.size(), " firstprivate items to ",
              hexadecimal(addressOf(storage.begin)));
-    construct.stream.writePieces(pieces, true);
+    if (ownsStorage)
+      construct.stream.writePieces(pieces, true);
+    else
+      std::ranges::for_each(pieces, [&](const Piece &piece) { parcel.put(piece); });
   }
 
   /// Of each private item in turn.
@@ -51,7 +60,7 @@ public:
   }
 
   void release(WorkStream &stream) const {
-    if (storage.begin != nullptr)
+    if (ownsStorage)
       stream.release(storage, size);
   }
 
@@ -60,6 +69,16 @@ private:
     const Item *item;
     uint64_t offset;
   };
+
+  static bool mayBeWritten(std::span<const Item> items, uint64_t readOnlyArguments) {
+    for (const Item &item : items)
+      if (item.has(maptype::kernelParameter)) {
+        if (item.role == Item::Role::Private && (readOnlyArguments & 1) == 0)
+          return true;
+        readOnlyArguments >>= 1;
+      }
+    return false;
+  }
 
   /// Makes a private closure's references point at the device's copies of what it captured.
   void redirectCaptures(Construct &construct) {
@@ -87,6 +106,7 @@ private:
   std::pmr::vector<Slot> slots;
   std::pmr::vector<Piece> pieces;
   OffloadDevice::Storage storage{};
+  bool ownsStorage = false;
   uint64_t size = 0;
   size_t handedOut = 0;
 };
@@ -96,12 +116,14 @@ private:
 void runRegion(OffloadDevice &device, const OffloadDevice::RegionKernel &kernel,
                const KernelArguments &arguments, const MapClauses &clauses, int32_t deviceCount,
                bool mayStayQueued) {
+  Parcel parcel(device, kernel.number);
   Construct construct(device, clauses);
   // Most faults show at a kernel's first launch, and while its items are at hand the error can
   // name the pointers that were not mapped.
   construct.stream.mayStayQueued = mayStayQueued && kernel.isBuilt;
-  construct.enterRegion(arguments.nowait(), device.plugin.get_host_arguments(kernel.handle));
-  PrivateStorage privates(device, construct);
+  construct.enterRegion(arguments.nowait(), kernel.handle, parcel);
+  PrivateStorage privates(device, kernel.handle, construct, parcel);
+  parcel.send(construct.stream);
 
   std::pmr::vector<uint64_t> parameters(&construct.memory);
   parameters.reserve(arguments.count);

@@ -50,6 +50,27 @@ void chooseHostMemory(std::span<Item> items, uint64_t hostArguments) {
     }
 }
 
+/// A kernel can reach a mapping that is new only through its arguments and through attached
+/// pointers. Returns whether it may write to any in the parcel.
+bool markWrittenParcelMappings(std::span<const Item> items, uint64_t readOnlyArguments) {
+  bool any = false;
+  for (const Item &item : items) {
+    bool mayWrite = item.attach != Item::Attach::Never;
+    if (item.has(maptype::kernelParameter)) {
+      mayWrite |= (readOnlyArguments & 1) == 0;
+      readOnlyArguments >>= 1;
+    }
+    if (mayWrite && item.mapping != nullptr && item.mapping->isInParcel)
+      any = item.mapping->mayBeWritten = true;
+  }
+  return any;
+}
+
+/// Whether copying the item back would only give the host what it has.
+bool staysAsCopiedIn(const Item &item) {
+  return item.has(maptype::to) && item.mapping->isInParcel && !item.mapping->mayBeWritten;
+}
+
 /// Whether a pointer that no clause attaches is to be given this device value.
 bool lacksImplied(const Mapping &holder, Address cell, Address value) {
   if (holder.madeByRegion)
@@ -137,7 +158,7 @@ void Construct::update() {
   finish(lock);
 }
 
-void Construct::enterRegion(bool nowait, uint64_t hostArguments) {
+void Construct::enterRegion(bool nowait, tgt_rtl_kernel *kernel, Parcel &parcel) {
   if (clauses.layouts == nullptr && std::ranges::none_of(list.items, usesTable))
     return;
   isRegion = true;
@@ -145,24 +166,30 @@ void Construct::enterRegion(bool nowait, uint64_t hostArguments) {
   addReachedItems(device, clauses, list);
   awaitSettled(lock);
   const bool keepArrivals = !nowait && !table.contended;
-  // Only a mapping that is private to this region may lie in host memory. One that other constructs
-  // can use could outlive the region, and serve a kernel that touches it often.
-  if (keepArrivals)
-    chooseHostMemory(list.items, hostArguments);
+  // Only a mapping that is private to this region may lie in host memory or in the parcel. One that
+  // other constructs can use could outlive the region, and serve a kernel that touches it often.
+  if (keepArrivals) {
+    chooseHostMemory(list.items, device.plugin.get_host_arguments(kernel));
+    parcelForArrivals = &parcel;
+  }
   enterItems();
+  if (!parcel.isEmpty() &&
+      markWrittenParcelMappings(list.items, device.plugin.get_read_only_arguments(kernel)))
+    parcel.forgetContents();
   const bool shareArrivals = hasArrivals && !keepArrivals;
   // No other construct can take a reference to a mapping that is still being filled, so this region
   // is sure to be its last user.
   for (Item &item : list.items)
     if (item.role == Item::Role::Map && item.mapping != nullptr && item.has(maptype::from) &&
         (item.has(maptype::always) || (item.mapping->arriving && !shareArrivals))) {
-      outbound.add(item);
+      if (!staysAsCopiedIn(item))
+        outbound.add(item);
       item.copiedOut = true;
     }
   outbound.plan();
   lock.unlock();
 
-  inbound.start(stream, device.number);
+  inbound.start(stream, device.number, &parcel);
   if (shareArrivals) {
     stream.wait();
     lock.lock();
@@ -278,8 +305,12 @@ Mapping &Construct::createMapping(Item &item, uint64_t size) {
                             : (item.base % 16 + (item.begin - item.base)) % blockAlignment};
   const tgt_rtl_memory kind = item.suitsHostMemory ? TGT_RTL_MEMORY_HOST : TGT_RTL_MEMORY_DEVICE;
   OffloadDevice::Storage storage{};
+  Address inParcel = 0;
   try {
-    storage = device.allocate(size, kind, placement, pointerTo(item.begin));
+    if (parcelForArrivals != nullptr && !item.suitsHostMemory)
+      inParcel = parcelForArrivals->reserve(size, placement);
+    storage = inParcel != 0 ? OffloadDevice::Storage{pointerTo(inParcel), kind}
+                            : device.allocate(size, kind, placement, pointerTo(item.begin));
   } catch (const Error &error) {
     throw Error("cannot map ", describe(item), ": ", error.what());
   }
@@ -287,6 +318,7 @@ Mapping &Construct::createMapping(Item &item, uint64_t size) {
   mapping.device = addressOf(storage.begin);
   mapping.padding = storage.padding;
   mapping.memory = storage.kind;
+  mapping.isInParcel = inParcel != 0;
   mapping.name = item.name;
   mapping.madeByRegion = isRegion;
   mapping.arriving = hasArrivals = true;
@@ -414,9 +446,11 @@ void Construct::finish(std::unique_lock<std::mutex> &lock) {
       continue;
     if (wants(Info::Lifetime))
       inform(device.number, "unmapping ", describe(*mapping));
-    freesQueuedData |= mapping->wasQueued;
-    blocks.push_back(
-        {{pointerTo(mapping->device), mapping->memory, mapping->padding}, mapping->size()});
+    if (!mapping->isInParcel) {
+      freesQueuedData |= mapping->wasQueued;
+      blocks.push_back(
+          {{pointerTo(mapping->device), mapping->memory, mapping->padding}, mapping->size()});
+    }
     --table.unsettled;
     table.erase(*mapping);
   }

@@ -22,8 +22,8 @@ public:
 
   /// The two halves of a target region, between which the caller starts the kernel on `stream`.
   /// Where it can, the region keeps its new mappings to itself and waits for the device just once.
-  /// `hostArguments` is from `__tgt_rtl_get_host_arguments`.
-  void enterRegion(bool nowait, uint64_t hostArguments);
+  /// The caller sends the parcel.
+  void enterRegion(bool nowait, tgt_rtl_kernel *kernel, Parcel &parcel);
   void exitRegion();
 
   /// Between the two: whether the region is known to end with a copy to the host.
@@ -50,6 +50,7 @@ private:
   MappingTable &table;
   MapClauses clauses;
   uint64_t id = 0;
+  Parcel *parcelForArrivals = nullptr;
   bool isRegion = false;
   bool hasArrivals = false;
 

@@ -47,6 +47,8 @@ struct Mapping {
   Kind kind = Kind::Counted;
   bool madeByRegion = false; ///< Not by a data directive.
   bool arriving = false;     ///< Its first copy-in may not have finished.
+  bool isInParcel = false;   ///< It lasts for one region, and does not own its storage.
+  bool mayBeWritten = false; ///< Only for one in a parcel: by the region's kernel.
   bool wasQueued = false;    ///< A backlog may still use it.
   bool leaving = false;      ///< Its counts are spent, and its last user will remove it.
 

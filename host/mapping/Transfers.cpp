@@ -68,9 +68,10 @@ void Transfers::copyInHostMemory(WorkStream &stream, std::span<const Piece> bloc
       std::copy_n(piece.host, piece.size, pointerTo(piece.device));
 }
 
-void Transfers::start(WorkStream &stream, int device) {
+void Transfers::start(WorkStream &stream, int device, Parcel *parcel) {
   const bool toDevice = direction == Direction::ToDevice;
   size_t started = 0;
+  std::pmr::vector<Piece> fromParcel(memory);
   for (size_t index = 0; index < ranges.size(); ++index) {
     const Range &range = ranges[index];
     const uint64_t size = range.end - range.begin;
@@ -87,11 +88,17 @@ void Transfers::start(WorkStream &stream, int device) {
     started = range.piecesEnd;
     if (range.mapping->memory == TGT_RTL_MEMORY_HOST)
       copyInHostMemory(stream, block);
+    else if (range.mapping->isInParcel && toDevice)
+      std::ranges::for_each(block, [&](const Piece &piece) { parcel->put(piece); });
+    else if (range.mapping->isInParcel)
+      fromParcel.insert(fromParcel.end(), block.begin(), block.end());
     else if (toDevice)
       stream.writePieces(block, range.blockIsBlank);
     else
       stream.readPieces(block);
   }
+  // A parcel is filled in the order of host addresses, as these are.
+  stream.readPieces(fromParcel);
   ranges.clear();
   pieces.clear();
 }

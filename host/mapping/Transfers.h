@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/launch/WorkStream.h"
+#include "host/launch/Parcel.h"
 #include "host/mapping/Items.h"
 
 namespace ompspirv {
@@ -19,8 +19,8 @@ public:
   /// Merges the ranges and cuts them at attached pointers: the host's are never overwritten, and
   /// the device's always get their device values.
   void plan();
-  /// Leaves this object empty.
-  void start(WorkStream &stream, int device);
+  /// Leaves this object empty. `parcel` is needed only to copy into mappings that lie in one.
+  void start(WorkStream &stream, int device, Parcel *parcel = nullptr);
 
   [[nodiscard]] bool empty() const { return ranges.empty(); }
 

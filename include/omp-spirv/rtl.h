@@ -124,6 +124,8 @@ TGT_RTL_API int32_t __tgt_rtl_talks_to_host(tgt_rtl_kernel *kernel);
 /* For a kernel that is built. Returns 1 if it surely touches only the plugin's own memory and what
  * some of its arguments point into, and gives a bit for each of those. Else 0. */
 TGT_RTL_API int32_t __tgt_rtl_get_address_arguments(tgt_rtl_kernel *kernel, uint64_t *arguments);
+/* For a kernel that is built. A bit for each argument that it surely only loads through. */
+TGT_RTL_API uint64_t __tgt_rtl_get_read_only_arguments(tgt_rtl_kernel *kernel);
 
 /* Blocks are 64-byte aligned. Delete one only after the work that uses it has been waited for. */
 TGT_RTL_API int32_t __tgt_rtl_data_alloc(int32_t device, uint64_t size, tgt_rtl_memory kind,

@@ -191,6 +191,12 @@ int32_t __tgt_rtl_get_address_arguments(tgt_rtl_kernel *kernel, uint64_t *argume
   return found ? 1 : 0;
 }
 
+uint64_t __tgt_rtl_get_read_only_arguments(tgt_rtl_kernel *kernel) {
+  uint64_t arguments = 0;
+  attempt([&] { arguments = unwrap<LoadedKernel>(kernel).readOnlyArguments(); });
+  return arguments;
+}
+
 int32_t __tgt_rtl_is_device_memory(int32_t device, const void *address) {
   bool isOurs = false;
   attempt([&] { isOurs = deviceAt(device).isDeviceMemory(address); });

@@ -48,28 +48,19 @@ public:
   explicit Origins(std::span<const SpirvInstruction> module) {
     std::unordered_set<uint32_t> typesWithPointers;
     const auto holdsPointers = [&](uint32_t type) { return typesWithPointers.contains(type); };
-    uint32_t entryPoint = 0;
-    uint32_t function = 0;
     for (const auto &[opcode, operands] : module) {
       bool hasResult = false;
       bool hasType = false;
       spv::HasResultAndType(opcode, &hasResult, &hasType);
       if (operands.size() < 2)
         continue;
-      if (opcode == spv::OpEntryPoint)
-        entryPoint = operands[1];
       if (opcode == spv::OpTypePointer ||
           (opcode == spv::OpTypeStruct && std::ranges::any_of(operands, holdsPointers)) ||
           ((opcode == spv::OpTypeArray || opcode == spv::OpTypeVector) &&
            holdsPointers(operands[1])))
         typesWithPointers.insert(operands[0]);
-      if (!hasType)
-        continue;
-      values[operands[1]] = {opcode, operands.subspan(2), holdsPointers(operands[0])};
-      if (opcode == spv::OpFunction)
-        function = operands[1];
-      if (opcode == spv::OpFunctionParameter && function == entryPoint)
-        parameters.push_back(operands[1]);
+      if (hasType)
+        values[operands[1]] = {opcode, operands.subspan(2), holdsPointers(operands[0])};
     }
   }
 
@@ -93,8 +84,6 @@ public:
       return !entry.second.holdsPointers || isExplained(entry.second);
     });
   }
-
-  std::vector<uint32_t> parameters;
 
 private:
   struct Value {
@@ -147,23 +136,24 @@ std::optional<uint64_t> findAddressArguments(std::span<const char> spirv, const 
   if (kernel.argumentWords() > 64)
     return std::nullopt;
   const SpirvInstructions module(spirv);
-  Origins origins(module.all);
+  const std::vector<uint32_t> parameters = module.entryParameters();
   std::unordered_set<uint32_t> known;
   uint64_t bits = 0;
   size_t word = 0;
   for (const ArgumentType &argument : kernel.arguments) {
     if (argument.kind == ArgumentType::Kind::Pointer) {
-      known.insert(origins.parameters.at(word));
+      known.insert(parameters.at(word));
       bits |= uint64_t{1} << word;
     }
     word += argument.words();
   }
   for (const LaunchField field : variant.launchFields) {
     if (isAddressField(field))
-      known.insert(origins.parameters.at(word));
+      known.insert(parameters.at(word));
     ++word;
   }
-  return origins.explainEveryPointer(std::move(known)) ? std::optional(bits) : std::nullopt;
+  return Origins(module.all).explainEveryPointer(std::move(known)) ? std::optional(bits)
+                                                                   : std::nullopt;
 }
 
 } // namespace ompspirv

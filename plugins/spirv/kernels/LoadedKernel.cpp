@@ -3,6 +3,7 @@
 #include "common/Error.h"
 #include "kernels/AddressArguments.h"
 #include "kernels/LoadedImage.h"
+#include "kernels/ReadOnlyArguments.h"
 #include "queue/Queue.h"
 
 #include <algorithm>
@@ -77,6 +78,13 @@ std::optional<uint64_t> LoadedKernel::addressArguments() {
         findAddressArguments(image.contents.read(built.variant->spirv), kernel, *built.variant);
   });
   return addresses;
+}
+
+uint64_t LoadedKernel::readOnlyArguments() {
+  std::call_once(readOnlySought, [&] {
+    readOnly = findReadOnlyArguments(image.contents.read(built.variant->spirv), kernel);
+  });
+  return readOnly;
 }
 
 void LoadedKernel::ensureBuilt() {

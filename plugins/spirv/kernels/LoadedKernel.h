@@ -19,9 +19,10 @@ public:
   void launch(Queue &queue, tgt_rtl_launch &request);
   /// See `__tgt_rtl_get_host_arguments`.
   [[nodiscard]] uint64_t hostArguments() const;
-  /// These two are for a kernel that is built. See their functions in rtl.h.
+  /// These three are for a kernel that is built. See their functions in rtl.h.
   [[nodiscard]] bool talksToHost() const;
   [[nodiscard]] std::optional<uint64_t> addressArguments();
+  [[nodiscard]] uint64_t readOnlyArguments();
 
 private:
   void enqueue(Queue &queue, const tgt_rtl_launch &request, const Geometry &geometry,
@@ -38,6 +39,8 @@ private:
 
   std::once_flag addressesSought;
   std::optional<uint64_t> addresses;
+  std::once_flag readOnlySought;
+  uint64_t readOnly = 0;
 };
 
 } // namespace ompspirv

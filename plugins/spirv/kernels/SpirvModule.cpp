@@ -63,6 +63,11 @@ std::string_view literalString(std::span<const uint32_t> words) {
   return {text, strnlen(text, words.size_bytes())};
 }
 
+bool isKernelEntryPoint(const SpirvInstruction &instruction) {
+  return instruction.opcode == spv::OpEntryPoint && instruction.operands.size() > 2 &&
+         instruction.operands[0] == spv::ExecutionModelKernel;
+}
+
 std::string versionText(uint32_t version) {
   return concat(version >> 16, '.', version >> 8 & 0xff);
 }
@@ -81,18 +86,37 @@ SpirvInstructions::SpirvInstructions(std::span<const char> spirv) : words(wordsO
   }
 }
 
+std::span<const SpirvInstruction> SpirvInstructions::entryFunction() const {
+  const auto entry = std::ranges::find_if(all, isKernelEntryPoint);
+  if (entry == all.end())
+    return {};
+  const auto start = std::find_if(entry, all.end(), [&](const SpirvInstruction &each) {
+    return each.opcode == spv::OpFunction && each.operands.size() > 1 &&
+           each.operands[1] == entry->operands[1];
+  });
+  return {start,
+          std::ranges::find(start, all.end(), spv::OpFunctionEnd, &SpirvInstruction::opcode)};
+}
+
+std::vector<uint32_t> SpirvInstructions::entryParameters() const {
+  std::vector<uint32_t> ids;
+  for (const auto &[opcode, operands] : entryFunction())
+    if (opcode == spv::OpFunctionParameter && operands.size() > 1)
+      ids.push_back(operands[1]);
+  return ids;
+}
+
 ModuleSummary summarizeModule(std::span<const char> spirv) {
   const SpirvInstructions module(spirv);
   ModuleSummary summary;
   summary.version = module.words[1];
-  std::optional<uint32_t> entryPoint;
+  if (const auto entry = std::ranges::find_if(module.all, isKernelEntryPoint);
+      entry != module.all.end())
+    summary.entryPoint = literalString(entry->operands.subspan(2));
+  if (!module.entryFunction().empty())
+    summary.parameterCount = module.entryParameters().size();
   for (const auto &[opcode, operands] : module.all) {
-    if (summary.parameterCount) {
-      if (opcode == spv::OpFunctionParameter)
-        ++*summary.parameterCount;
-      else if (opcode == spv::OpLabel)
-        break;
-    } else if (opcode == spv::OpCapability && !operands.empty()) {
+    if (opcode == spv::OpCapability && !operands.empty()) {
       summary.needs.push_back(capabilityName(operands[0]));
     } else if (opcode == spv::OpExtension && !operands.empty()) {
       summary.needs.emplace_back(literalString(operands));
@@ -100,13 +124,6 @@ ModuleSummary summarizeModule(std::span<const char> spirv) {
       if (operands[1] == spv::DecorationLinkageAttributes &&
           literalString(operands.subspan(2)) == intelCycleCounter)
         summary.needs.emplace_back(intelCycleCounter);
-    } else if (opcode == spv::OpEntryPoint && operands.size() > 2) {
-      if (operands[0] == spv::ExecutionModelKernel && !entryPoint) {
-        entryPoint = operands[1];
-        summary.entryPoint = literalString(operands.subspan(2));
-      }
-    } else if (opcode == spv::OpFunction && operands.size() > 1 && operands[1] == entryPoint) {
-      summary.parameterCount = 0;
     }
   }
   return summary;

@@ -24,6 +24,10 @@ struct SpirvInstructions {
   SpirvInstructions(const SpirvInstructions &) = delete;
   SpirvInstructions &operator=(const SpirvInstructions &) = delete;
 
+  /// Of the first kernel: its instructions, and the ids of its parameters.
+  [[nodiscard]] std::span<const SpirvInstruction> entryFunction() const;
+  [[nodiscard]] std::vector<uint32_t> entryParameters() const;
+
   const std::vector<uint32_t> words;
   std::vector<SpirvInstruction> all;
 };

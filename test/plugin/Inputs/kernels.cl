@@ -1,7 +1,7 @@
 // Each section is compiled into a module of its own, with its name defined.
 #define KERNEL kernel void test_kernel
 #define AT(type, address) ((global type *)(address))
-// The translator for NVIDIA cards knows only the built-ins that our linker writes.
+// The translator for NVIDIA cards does not know get_global_id.
 #define WORK_ITEM (get_group_id(0) * get_local_size(0) + get_local_id(0))
 
 #if defined(empty)
@@ -76,11 +76,11 @@ KERNEL(ulong globals) { *AT(ulong, AT(ulong, globals)[2]) = AT(ulong, globals)[0
 
 #elif defined(shuffle_unevenly)
 // Sub-groups shuffle different numbers of times. Leaves 1 where that went right.
-__attribute__((overloadable, convergent)) uint sub_group_shuffle(uint value, uint lane);
+__attribute__((overloadable, convergent)) uint sub_group_shuffle_xor(uint value, uint mask);
 KERNEL(ulong out) {
   uint lane = get_sub_group_local_id(), mask = get_sub_group_size() > 1, sum = 0, expected = 0;
   for (uint round = 0; round < get_sub_group_id() % 3; ++round) {
-    sum += sub_group_shuffle(lane + round, lane ^ mask);
+    sum += sub_group_shuffle_xor(lane + round, mask);
     expected += (lane ^ mask) + round;
   }
   AT(int, out)[WORK_ITEM] = sum == expected ? 1 : -1;
