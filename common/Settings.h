@@ -51,6 +51,9 @@ inline constexpr Setting cacheDirectory{"LIBOMPTARGET_SPIRV_CACHE_DIR", "PATH",
                                         "Where built kernels are kept."};
 inline constexpr Setting cacheSize{"LIBOMPTARGET_SPIRV_CACHE_SIZE", "BYTES", "1G",
                                    "The most that the cache holds; 0 turns it off."};
+inline constexpr Setting buildThreads{
+    "LIBOMPTARGET_SPIRV_BUILD_THREADS", "NUMBER", "the idle cores, if there are two",
+    "How many kernels are built ahead at a time, when the cache lacks one; 0 turns that off."};
 inline constexpr Setting heapSize{"LIBOMPTARGET_HEAP_SIZE", "BYTES", "256M",
                                   "The heap behind `malloc` and `new` on each device."};
 inline constexpr Setting stackSize{
@@ -95,11 +98,11 @@ inline constexpr Setting icdFilenames{"OCL_ICD_FILENAMES", "TEXT", "none",
                                       "More OpenCL driver libraries, joined by colons."};
 
 inline constexpr std::array all{
-    &plugin,        &device,     &deviceType,     &deviceLevel,   &targetOffload,
-    &defaultDevice, &shape,      &cacheDirectory, &cacheSize,     &heapSize,
-    &stackSize,     &printfSize, &poolThreshold,  &teams,         &teamsThreadLimit,
-    &wait,          &info,       &profile,        &pluginProfile, &translator,
-    &libdevice,     &clang,      &dependencies,   &icdVendors,    &icdFilenames};
+    &plugin,     &device,         &deviceType, &deviceLevel,      &targetOffload, &defaultDevice,
+    &shape,      &cacheDirectory, &cacheSize,  &buildThreads,     &heapSize,      &stackSize,
+    &printfSize, &poolThreshold,  &teams,      &teamsThreadLimit, &wait,          &info,
+    &profile,    &pluginProfile,  &translator, &libdevice,        &clang,         &dependencies,
+    &icdVendors, &icdFilenames};
 
 } // namespace settings
 } // namespace ompspirv

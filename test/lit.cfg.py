@@ -20,6 +20,8 @@ config.environment["PATH"] = path
 config.environment["OMP_SPIRV_DEPS"] = config.deps
 config.environment["HOME"] = os.environ["HOME"]
 config.environment["LIBOMPTARGET_SPIRV_CACHE_DIR"] = f"{config.test_exec_root}/kernel-cache"
+# Tests count a driver's calls and the cache's entries, and leave no core idle.
+config.environment["LIBOMPTARGET_SPIRV_BUILD_THREADS"] = "0"
 config.environment["POCL_CACHE_DIR"] = f"{config.test_exec_root}/pocl-cache"
 
 for program in ("ocloc", "ptxas"):

@@ -87,6 +87,7 @@ void Device::free(void *address, MemoryKind kind) {
 }
 
 void Device::releaseSpareMemory() {
+  prebuilder.stop();
   {
     const std::scoped_lock lock(queueMutex);
     for (Queue *queue : idleQueues)

@@ -3,6 +3,7 @@
 #include "backends/Backend.h"
 #include "core/Options.h"
 #include "kernels/KernelCache.h"
+#include "kernels/Prebuilder.h"
 #include "memory/BulkTransfer.h"
 #include "memory/MemoryPool.h"
 #include "memory/SharedVariables.h"
@@ -58,6 +59,7 @@ public:
   const Options &options;
   const std::unique_ptr<Context> context;
   const KernelCache cache;
+  Prebuilder prebuilder{info, cache, options.buildThreads};
   BulkTransfer bulkTransfer;
   SharedVariables sharedVariables;
 

@@ -40,6 +40,7 @@ Options Options::fromEnvironment() {
 
   options.cacheDirectory = settings::cacheDirectory.text().value_or(defaultCacheDirectory());
   options.cacheBytes = numberWithin(settings::cacheSize, 0, INT64_MAX).value_or(options.cacheBytes);
+  options.buildThreads = numberWithin(settings::buildThreads, 0, 1024);
   options.heapBytes = numberWithin(settings::heapSize, 0, maxHeapBytes).value_or(options.heapBytes);
   options.stackBytes = numberWithin(settings::stackSize, 1, oneGigabyte);
   options.printfBytes =

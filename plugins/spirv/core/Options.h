@@ -20,6 +20,7 @@ struct Options {
   std::optional<Shape> shape;
   std::string cacheDirectory; ///< Empty if there is nowhere to keep one.
   uint64_t cacheBytes = uint64_t{1} << 30;
+  std::optional<uint64_t> buildThreads;
   uint64_t heapBytes = uint64_t{256} << 20;
   std::optional<uint64_t> stackBytes;
   uint64_t printfBytes = uint64_t{8} << 20;

@@ -56,19 +56,39 @@ std::string cacheKey(const DeviceInfo &info, const Variant &variant) {
 class ProgramFinder {
 public:
   ProgramFinder(Device &device, const Image &image, const Kernel &kernel, const Variant &variant)
-      : device(device), image(image), entryPoint(kernel.entryPoint.c_str()), variant(variant) {}
+      : device(device), image(image), kernel(kernel), entryPoint(kernel.entryPoint.c_str()),
+        variant(variant) {}
 
   std::unique_ptr<DriverProgram> find() {
     if (auto program = fromNativeCode(Fit::Ready))
       return program;
     const std::string key = cacheKey(device.info, variant);
-    if (auto program = fromCache(key))
+    if (auto program = fromCache(key)) {
+      device.prebuilder.noteUse(image, kernel);
       return program;
+    }
 
+    device.prebuilder.startFor(image, kernel);
     const KernelCache::Lock lock(device.cache, key);
     if (auto program = fromCache(key))
       return program;
     const DriverSection section;
+    return build(key);
+  }
+
+  void putInCache() {
+    if (std::ranges::any_of(variant.native, [&](const NativeCode &native) {
+          return device.context->fitOf(native.architecture) == Fit::Ready;
+        }))
+      return;
+    const std::string key = cacheKey(device.info, variant);
+    const KernelCache::Lock lock(device.cache, key);
+    if (!device.cache.find(key))
+      build(key);
+  }
+
+private:
+  std::unique_ptr<DriverProgram> build(const std::string &key) {
     auto program = fromNativeCode(Fit::NeedsBuild);
     if (!program)
       program = fromSpirv();
@@ -77,7 +97,6 @@ public:
     return program;
   }
 
-private:
   [[nodiscard]] std::unique_ptr<DriverProgram> load(std::span<const char> binary) const {
     if (!device.info.loadMayCompile) {
       const DefaultFloatingPoint floatingPoint;
@@ -124,6 +143,7 @@ private:
 
   Device &device;
   const Image &image;
+  const Kernel &kernel;
   const char *entryPoint;
   const Variant &variant;
   std::string refusals;
@@ -134,6 +154,10 @@ private:
 BuiltKernel buildKernel(Device &device, const Image &image, const Kernel &kernel) {
   const Variant &variant = chooseVariant(device, image, kernel);
   return {&variant, ProgramFinder(device, image, kernel, variant).find()};
+}
+
+void putInCache(Device &device, const Image &image, const Kernel &kernel) {
+  ProgramFinder(device, image, kernel, chooseVariant(device, image, kernel)).putInCache();
 }
 
 } // namespace ompspirv

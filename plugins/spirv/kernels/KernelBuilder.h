@@ -12,4 +12,7 @@ struct BuiltKernel {
 /// Picks the variant that suits the device, and takes its program from the cache or builds it.
 BuiltKernel buildKernel(Device &device, const Image &image, const Kernel &kernel);
 
+/// Builds it only for the cache. Threads do this side by side, within one `DriverSection`.
+void putInCache(Device &device, const Image &image, const Kernel &kernel);
+
 } // namespace ompspirv

@@ -31,6 +31,7 @@ public:
   KernelCache(const std::string &directory, uint64_t limitBytes);
 
   [[nodiscard]] bool enabled() const { return !directory.empty(); }
+  [[nodiscard]] const std::filesystem::path &folder() const { return directory; }
   [[nodiscard]] std::optional<std::string> find(const std::string &key) const;
   void store(const std::string &key, std::string_view binary) const;
 
