@@ -150,7 +150,7 @@ void runRegion(OffloadDevice &device, const OffloadDevice::RegionKernel &kernel,
   launch.device_number = device.number;
   launch.device_count = deviceCount;
   launch.cancellation = omp_get_cancellation();
-  launch.is_in_loop = mayStayQueued && !construct.copiesBack() ? 1 : 0;
+  launch.is_in_loop = construct.stream.mayStayQueued ? 1 : 0;
   // While profiling, the launch itself waits for the kernel.
   bool mayHaveRun = profile::active;
   try {

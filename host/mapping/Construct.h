@@ -26,8 +26,6 @@ public:
   void enterRegion(bool nowait, tgt_rtl_kernel *kernel, Parcel &parcel);
   void exitRegion();
 
-  /// Between the two: whether the region is known to end with a copy to the host.
-  [[nodiscard]] bool copiesBack() const { return !outbound.empty(); }
   [[nodiscard]] std::span<const Item> items() const { return list.items; }
 
 private:

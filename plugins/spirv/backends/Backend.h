@@ -68,6 +68,8 @@ struct DeviceInfo {
   /// If false, `Context::load` starts neither a compiler nor a thread.
   bool loadMayCompile = true;
   TransferMode transferMode = TransferMode::Driver;
+  /// The driver takes this many launches together for less than they cost singly; or 0.
+  uint32_t batchSize = 0;
   SpirvSupport spirv;
 };
 
@@ -137,10 +139,7 @@ public:
                       std::span<const uint64_t> arguments) = 0;
   virtual void wait() = 0;
 
-  /// For a driver that takes several launches for less than they cost singly. Launches nothing.
-  /// Gives the number that make a batch, or 0.
-  [[nodiscard]] virtual size_t prepareBatches(const Launch & /*example*/) { return 0; }
-  /// False if the caller must launch them singly after all.
+  /// Of `DeviceInfo::batchSize` launches. False if the caller must launch them singly after all.
   [[nodiscard]] virtual bool launchBatch(std::span<const Launch> /*batch*/) { return false; }
 
   /// The event is done when all commands so far are. They start without any further call.
@@ -169,6 +168,8 @@ public:
 
   /// Only the events of a timed stream tell the time, since that slows some drivers' launches.
   [[nodiscard]] virtual std::unique_ptr<DriverStream> createStream(bool timed) = 0;
+  /// Does now what would slow the first batch. The example is not launched.
+  virtual void prepareBatches(const Launch & /*example*/) {}
 
   /// The module has been validated and checked against `DeviceInfo::spirv`.
   [[nodiscard]] virtual std::unique_ptr<DriverProgram> build(KernelCode spirv) = 0;

@@ -10,6 +10,7 @@
 #include "queue/Clock.h"
 
 #include <array>
+#include <atomic>
 #include <map>
 #include <mutex>
 
@@ -62,6 +63,7 @@ public:
   Prebuilder prebuilder{info, cache, options.buildThreads};
   BulkTransfer bulkTransfer;
   SharedVariables sharedVariables;
+  std::atomic<bool> hasLoadedImage = false;
 
 private:
   struct LockedRange {

@@ -59,15 +59,18 @@ public:
       : device(device), image(image), kernel(kernel), entryPoint(kernel.entryPoint.c_str()),
         variant(variant) {}
 
+  std::unique_ptr<DriverProgram> findAtHand() {
+    auto program = fromNativeCode(Fit::Ready);
+    return program ? std::move(program) : fromCache(cacheKey(device.info, variant));
+  }
+
   std::unique_ptr<DriverProgram> find() {
-    if (auto program = fromNativeCode(Fit::Ready))
-      return program;
-    const std::string key = cacheKey(device.info, variant);
-    if (auto program = fromCache(key)) {
+    if (auto program = findAtHand()) {
       device.prebuilder.noteUse(image, kernel);
       return program;
     }
 
+    const std::string key = cacheKey(device.info, variant);
     device.prebuilder.startFor(image, kernel);
     const KernelCache::Lock lock(device.cache, key);
     if (auto program = fromCache(key))
@@ -154,6 +157,11 @@ private:
 BuiltKernel buildKernel(Device &device, const Image &image, const Kernel &kernel) {
   const Variant &variant = chooseVariant(device, image, kernel);
   return {&variant, ProgramFinder(device, image, kernel, variant).find()};
+}
+
+BuiltKernel loadKernelAtHand(Device &device, const Image &image, const Kernel &kernel) {
+  const Variant &variant = chooseVariant(device, image, kernel);
+  return {&variant, ProgramFinder(device, image, kernel, variant).findAtHand()};
 }
 
 void putInCache(Device &device, const Image &image, const Kernel &kernel) {

@@ -12,6 +12,9 @@ struct BuiltKernel {
 /// Picks the variant that suits the device, and takes its program from the cache or builds it.
 BuiltKernel buildKernel(Device &device, const Image &image, const Kernel &kernel);
 
+/// The same, but its program is null if it would have to be built.
+BuiltKernel loadKernelAtHand(Device &device, const Image &image, const Kernel &kernel);
+
 /// Builds it only for the cache. Threads do this side by side, within one `DriverSection`.
 void putInCache(Device &device, const Image &image, const Kernel &kernel);
 

@@ -4,6 +4,7 @@
 #include "queue/Queue.h"
 
 #include <cstring>
+#include <ranges>
 
 namespace ompspirv {
 
@@ -17,6 +18,27 @@ LoadedImage::LoadedImage(Device &device, Image image, int32_t deviceNumber, int3
     kernels.emplace(kernel.name, KernelSlot{&kernel});
   createGlobals(hostVariables);
   runIfPresent(constructorKernel);
+  if (device.info.batchSize != 0 && !device.hasLoadedImage.exchange(true))
+    prepareBatches();
+}
+
+// This takes as long as a hundred launches. That is nothing beside opening the device, but a short
+// loop would never earn it back. It needs some kernel, which is not worth a build or a long search.
+void LoadedImage::prepareBatches() {
+  constexpr size_t mostTries = 8;
+  for (const Kernel &kernel : contents.manifest().kernels | std::views::take(mostTries)) {
+    try {
+      exampleForBatches = loadKernelAtHand(device, contents, kernel);
+    } catch (const Error &) {
+      continue; // Its launch will tell, if there is one.
+    }
+    if (!exampleForBatches.program)
+      continue;
+    const size_t words = kernel.argumentWords() + exampleForBatches.variant->launchFields.size();
+    device.context->prepareBatches(
+        {exampleForBatches.program.get(), {}, std::vector<uint64_t>(words)});
+    return;
+  }
 }
 
 void LoadedImage::shareVariables(const tgt_rtl_host_variables &hostVariables) {

@@ -35,6 +35,7 @@ private:
   /// Where the byte at this offset of the image's globals lies on the device.
   [[nodiscard]] char *locate(uint64_t offset) const;
   void runIfPresent(const char *name);
+  void prepareBatches();
 
   const int32_t deviceNumber;
   const int32_t deviceCount;
@@ -44,6 +45,8 @@ private:
   std::vector<std::shared_ptr<SharedVariables::Copy>> copiesInUse;
   /// The variables whose copy belongs to an earlier image, by their own offset.
   std::map<uint64_t, std::span<char>> borrowed;
+
+  BuiltKernel exampleForBatches;
 
   std::mutex kernelMutex;
   std::unordered_map<std::string_view, KernelSlot> kernels;

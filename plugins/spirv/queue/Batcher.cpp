@@ -21,9 +21,6 @@ void Batcher::launch(DriverProgram &program, const Grid &grid,
                      std::span<const uint64_t> arguments) {
   if (batch.empty()) {
     stream.launch(program, grid, arguments);
-    // This takes as long as dozens of launches, so it goes with a first one, which is slow anyway.
-    if (!std::exchange(isPrepared, true))
-      batch.resize(stream.prepareBatches({&program, grid, {arguments.begin(), arguments.end()}}));
     return;
   }
   if (const uint64_t now = monotonicNanoseconds();

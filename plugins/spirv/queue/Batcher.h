@@ -13,7 +13,7 @@ namespace ompspirv {
 /// device has work meanwhile.
 class Batcher {
 public:
-  explicit Batcher(DriverStream &stream) : stream(stream) {}
+  Batcher(DriverStream &stream, size_t batchSize) : stream(stream), batch(batchSize) {}
 
   void launch(DriverProgram &program, const Grid &grid, std::span<const uint64_t> arguments);
   /// Starts what is held. Call it before any other use of the stream.
@@ -25,8 +25,7 @@ private:
   void launchSingly();
 
   DriverStream &stream;
-  bool isPrepared = false;
-  /// As long as a batch, or empty. Its elements keep their storage.
+  /// Its elements keep their storage.
   std::vector<Launch> batch;
   size_t heldCount = 0;
   uint64_t runLength = 0;

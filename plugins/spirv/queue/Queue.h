@@ -130,7 +130,7 @@ private:
 
   const bool profiled;
   const std::unique_ptr<DriverStream> stream;
-  Batcher batcher{*stream};
+  Batcher batcher{*stream, device.info.batchSize};
   /// Reads one kernel's messages while later kernels occupy `stream`.
   std::unique_ptr<DriverStream> sideStream;
   bool streamNeedsWait = false;

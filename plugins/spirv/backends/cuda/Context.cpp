@@ -62,6 +62,11 @@ std::unique_ptr<DriverStream> CudaContext::createStream(bool timed) {
   return std::make_unique<CudaStream>(target, timed);
 }
 
+void CudaContext::prepareBatches(const Launch &example) {
+  const CurrentContext current(target);
+  graph.prepare(example);
+}
+
 std::unique_ptr<DriverProgram> CudaContext::build(KernelCode spirv) {
   return load({assemble(translateToPtx(target.translator, spirv.bytes, target.computeCapability)),
                spirv.entryPoint});

@@ -15,6 +15,7 @@ public:
   bool pin(void *host, uint64_t size) override;
   void unpin(void *host) override;
   std::unique_ptr<DriverStream> createStream(bool timed) override;
+  void prepareBatches(const Launch &example) override;
   std::unique_ptr<DriverProgram> build(KernelCode spirv) override;
   [[nodiscard]] Fit fitOf(const std::string &architecture) const override;
   std::unique_ptr<DriverProgram> buildNative(KernelCode code) override;

@@ -76,6 +76,7 @@ FoundDevice describeDevice(const CudaApi &api, int ordinal, const std::string &d
            .reachesHostMemory = attribute(PageableMemoryAccess) != 0,
            .loadMayCompile = false,
            .transferMode = TransferMode::Staged,
+           .batchSize = CudaGraph::length,
            .spirv = translatableSpirv(target.computeCapability)},
           [target] { return std::make_unique<CudaContext>(target); }};
 }

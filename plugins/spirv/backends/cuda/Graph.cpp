@@ -40,10 +40,9 @@ bool CudaGraph::update(std::span<const Launch> batch) {
   return true;
 }
 
-bool CudaGraph::prepare(const Launch &example) {
+void CudaGraph::prepare(const Launch &example) {
   const std::scoped_lock lock(mutex);
   wasRefused = wasRefused || !create(example);
-  return !wasRefused;
 }
 
 bool CudaGraph::launch(std::span<const Launch> batch, StreamHandle stream) {

@@ -11,7 +11,7 @@ namespace ompspirv::cuda {
 /// as long as dozens of launches, but pointing a node at another kernel or other arguments takes a
 /// tenth of one. So this one serves every loop.
 ///
-/// Call these with the device's context current. Where the driver refuses, they only say so.
+/// Call these with the device's context current. Where the driver refuses, `launch` gives false.
 class CudaGraph {
 public:
   /// In a loop of 1, 2, 3, 4 or 6 regions, each node then keeps its kernel.
@@ -19,7 +19,7 @@ public:
 
   explicit CudaGraph(const CudaTarget &target) : target(target), api(target.api) {}
 
-  bool prepare(const Launch &example);
+  void prepare(const Launch &example);
   bool launch(std::span<const Launch> batch, StreamHandle stream);
   /// Before a kernel is unloaded, since a node may name it. Needs no context.
   void dissolve() noexcept;

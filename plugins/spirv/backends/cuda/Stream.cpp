@@ -33,11 +33,6 @@ void CudaStream::launch(DriverProgram &program, const Grid &grid,
                "cuLaunchKernel");
 }
 
-size_t CudaStream::prepareBatches(const Launch &example) {
-  const CurrentContext current(target);
-  return target.graph->prepare(example) ? CudaGraph::length : 0;
-}
-
 bool CudaStream::launchBatch(std::span<const Launch> batch) {
   const CurrentContext current(target);
   return target.graph->launch(batch, stream);

@@ -14,7 +14,6 @@ public:
   void launch(DriverProgram &program, const Grid &grid,
               std::span<const uint64_t> arguments) override;
   void wait() override;
-  size_t prepareBatches(const Launch &example) override;
   bool launchBatch(std::span<const Launch> batch) override;
   std::shared_ptr<DriverEvent> record() override;
   void follow(const std::shared_ptr<DriverEvent> &event) override;
