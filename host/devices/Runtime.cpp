@@ -161,7 +161,7 @@ void Runtime::unregisterModule(const BinaryDescriptor *descriptor) {
   }
 
   // `exit` was called from inside a construct, by a signal handler or a tool.
-  if (targetsOfThisThread != 0 || Backlog::held() != nullptr)
+  if (targetsOfThisThread != 0)
     return;
   static const auto deadline = std::chrono::steady_clock::now() + exitPatience;
   ended = registry.modules().empty();

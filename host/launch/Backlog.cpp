@@ -26,6 +26,7 @@ bool Backlog::tryHold(tgt_rtl_queue *withWork) {
   if (!queue.compare_exchange_strong(none, withWork))
     return false;
   ofThisThread = this;
+  target.emplace(device);
   return true;
 }
 
@@ -78,6 +79,7 @@ void Backlog::finish() {
   for (OffloadDevice::LoadedModule *image : images)
     --image->runningKernels;
   images.clear();
+  target.reset();
   ofThisThread = nullptr;
   ++finished;
   queue = nullptr;

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "host/devices/OffloadDevice.h"
+#include "host/devices/Runtime.h"
 
+#include <optional>
 #include <vector>
 
 namespace ompspirv {
@@ -47,6 +48,7 @@ private:
   std::string failure;
   std::atomic<tgt_rtl_queue *> queue = nullptr;
   std::atomic<uint64_t> finished = 0;
+  std::optional<Target> target; ///< Makes `exit` on another thread wait.
   uint32_t operations = 0;
   std::vector<OffloadDevice::LoadedModule *> images;
   std::vector<OffloadDevice::Storage> blocks;

@@ -149,6 +149,13 @@ void addImages(ompspirv::PluginApi &plugin) {
   };
   plugin.build_kernel = [](tgt_rtl_kernel *) { return 0; };
   plugin.talks_to_host = [](tgt_rtl_kernel *) { return 0; };
+  plugin.get_address_arguments = [](tgt_rtl_kernel *, uint64_t *arguments) {
+    *arguments = UINT64_MAX;
+    return 1;
+  };
+  plugin.is_device_memory = [](int32_t device, const void *address) {
+    return guarded([&] { requireOnDevice(device, address, 1); }) == 0 ? 1 : 0;
+  };
   plugin.get_host_arguments = [](tgt_rtl_kernel *) { return fake::hostArguments; };
 }
 

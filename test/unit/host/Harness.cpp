@@ -47,7 +47,9 @@ void update(const Clauses &clauses, int device) {
 }
 
 Program::Program(const std::vector<Global> &globals, bool unifiedMemory) {
-  image.kernels[kernelName] = [](auto arguments) { (*runningKernel)(arguments); };
+  image.kernels[kernelName] = [this](auto arguments) {
+    (*(queuedKernel != nullptr ? queuedKernel : runningKernel))(arguments);
+  };
   entries.push_back({0, 1, OffloadEntry::openMPKind, 0, &region, kernelName});
   for (const Global &global : globals) {
     image.globals[global.name] = global.initial;
@@ -68,6 +70,17 @@ Program::~Program() { __tgt_unregister_lib(&descriptor); }
 
 int Program::run(const Clauses &clauses, const fake::RegionKernel &kernel, int device,
                  bool nowait) {
+  runningKernel = &kernel;
+  return launch(__tgt_target_kernel, clauses, device, nowait);
+}
+
+int Program::queue(const Clauses &clauses, const fake::RegionKernel &kernel, int device) {
+  queuedKernel = &kernel;
+  return launch(__tgt_spirv_queue_kernel, clauses, device, false);
+}
+
+int Program::launch(decltype(&__tgt_target_kernel) entryPoint, const Clauses &clauses, int device,
+                    bool nowait) {
   Arrays arrays(clauses);
   KernelArguments arguments{KernelArguments::supportedVersion,
                             static_cast<uint32_t>(clauses.size()),
@@ -78,8 +91,7 @@ int Program::run(const Clauses &clauses, const fake::RegionKernel &kernel, int d
                             arrays.names.data(),
                             arrays.mappers.data()};
   arguments.flags = nowait ? KernelArguments::nowaitFlag : 0;
-  runningKernel = &kernel;
-  return __tgt_target_kernel(nullptr, device, -1, 0, &region, &arguments);
+  return entryPoint(nullptr, device, -1, 0, &region, &arguments);
 }
 
 HostTest::HostTest() {

@@ -81,8 +81,14 @@ public:
 
   int run(const Clauses &clauses, const fake::RegionKernel &kernel, int device = 0,
           bool nowait = false);
+  /// Lets it stay queued. This kernel then serves all later regions too.
+  int queue(const Clauses &clauses, const fake::RegionKernel &kernel, int device = 0);
 
 private:
+  int launch(decltype(&__tgt_target_kernel) entryPoint, const Clauses &clauses, int device,
+             bool nowait);
+
+  const fake::RegionKernel *queuedKernel = nullptr;
   char region = 0;
   fake::Image image;
   std::vector<OffloadEntry> entries;

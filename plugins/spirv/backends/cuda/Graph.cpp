@@ -42,7 +42,9 @@ bool CudaGraph::update(std::span<const Launch> batch) {
 
 void CudaGraph::prepare(const Launch &example) {
   const std::scoped_lock lock(mutex);
-  wasRefused = wasRefused || !create(example);
+  // It may be only this example that the driver minds.
+  if (!create(example))
+    destroy();
 }
 
 bool CudaGraph::launch(std::span<const Launch> batch, StreamHandle stream) {
@@ -55,6 +57,10 @@ bool CudaGraph::launch(std::span<const Launch> batch, StreamHandle stream) {
 
 void CudaGraph::dissolve() noexcept {
   const std::scoped_lock lock(mutex);
+  destroy();
+}
+
+void CudaGraph::destroy() noexcept {
   // If the graph is in flight, the driver frees it once it is done.
   if (executable != nullptr)
     target.release("cuGraphExecDestroy", [&] { return api.cuGraphExecDestroy(executable); });

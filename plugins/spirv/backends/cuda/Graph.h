@@ -31,6 +31,7 @@ private:
   };
 
   bool create(const Launch &example);
+  void destroy() noexcept;
   bool update(std::span<const Launch> batch);
   KernelNodeParameters parametersOf(const Launch &launch);
 

@@ -420,7 +420,8 @@ Result cuModuleLoadData(ModuleHandle *module, const void *image) {
 
 Result cuModuleUnload(ModuleHandle module) {
   ENTER_CONTEXT();
-  require(state().graphs == 0, "a module is unloaded that a graph may name");
+  require(state().graphs == 0 || !mock::failingCall().empty(),
+          "a module is unloaded that a graph may name");
   require(state().modules.erase(module) == 1, "a module is unloaded twice");
   delete module;
   return success;
