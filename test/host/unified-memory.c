@@ -31,4 +31,13 @@ int main(void) {
   }
   CHECK(global == 324 && address == (uintptr_t)&first);
   CHECK(omp_target_is_accessible(&first, sizeof first, 0));
+
+  // None of these may stay queued.
+  int seen = 0;
+  for (int step = 0; step < first.value; step++) {
+#pragma omp target
+    last.value = step;
+    seen += last.value == step;
+  }
+  CHECK(seen == 300);
 }

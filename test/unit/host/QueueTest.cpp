@@ -67,6 +67,7 @@ TEST_F(Queued, NotUnderATool) {
   leave({whole(counter, from)});
 }
 
+// It runs before the test that makes this device share all memory for good.
 TEST_F(Queued, NotWithAPointerThatReachesTheHost) {
   constexpr int device = fake::unifiedMemoryDevice;
   start(device);
