@@ -26,6 +26,7 @@ int main([[maybe_unused]] int argc, char **argv) {
   long last[1];
 #pragma omp target data map(alloc : last)
   for (long step = 1; step <= 1000; step++) {
+    // NOLINTNEXTLINE(bugprone-branch-clone): the regions differ.
     if (step % 5 == 0) {
 #pragma omp target
       last[0] = step;
