@@ -58,7 +58,7 @@ bool Image::hasMagic(std::span<const char> bytes) {
   return std::string_view(bytes.data(), bytes.size()).starts_with(imageMagic);
 }
 
-Image::Image(std::span<const char> bytes) : whole(bytes) {
+Image::Image(std::span<const char> bytes) {
   require(hasMagic(bytes) && bytes.size() >= sizeof(ImageHeader), "it has no header");
   ImageHeader header{};
   std::memcpy(&header, bytes.data(), sizeof header);

@@ -152,13 +152,11 @@ public:
   explicit Image(std::span<const char> bytes);
 
   [[nodiscard]] const Manifest &manifest() const { return contents; }
-  [[nodiscard]] std::span<const char> bytes() const { return whole; }
 
   /// Throws `Error` if the blob is damaged. Checked here so that unused kernels cost nothing.
   [[nodiscard]] std::span<const char> read(const Blob &blob) const;
 
 private:
-  std::span<const char> whole;
   std::span<const char> blobs;
   Manifest contents;
 };

@@ -144,9 +144,8 @@ int32_t __tgt_rtl_load_shared_binary(int32_t device, const void *start, uint64_t
                                      const tgt_rtl_host_variables *variables,
                                      tgt_rtl_image **image) {
   return attempt([&] {
-    Image contents(bytesAt(start, size));
     *image = reinterpret_cast<tgt_rtl_image *>(new LoadedImage(
-        deviceAt(device), std::move(contents), device_number, device_count, variables));
+        deviceAt(device), bytesAt(start, size), device_number, device_count, variables));
   });
 }
 

@@ -56,8 +56,7 @@ std::string cacheKey(const DeviceInfo &info, const Variant &variant) {
 class ProgramFinder {
 public:
   ProgramFinder(Device &device, const Image &image, const Kernel &kernel, const Variant &variant)
-      : device(device), image(image), kernel(kernel), entryPoint(kernel.entryPoint.c_str()),
-        variant(variant) {}
+      : device(device), image(image), entryPoint(kernel.entryPoint.c_str()), variant(variant) {}
 
   std::unique_ptr<DriverProgram> findAtHand() {
     auto program = fromNativeCode(Fit::Ready);
@@ -65,13 +64,10 @@ public:
   }
 
   std::unique_ptr<DriverProgram> find() {
-    if (auto program = findAtHand()) {
-      device.prebuilder.noteUse(image, kernel);
+    if (auto program = findAtHand())
       return program;
-    }
 
     const std::string key = cacheKey(device.info, variant);
-    device.prebuilder.startFor(image, kernel);
     const KernelCache::Lock lock(device.cache, key);
     if (auto program = fromCache(key))
       return program;
@@ -146,7 +142,6 @@ private:
 
   Device &device;
   const Image &image;
-  const Kernel &kernel;
   const char *entryPoint;
   const Variant &variant;
   std::string refusals;

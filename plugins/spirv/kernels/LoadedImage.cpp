@@ -8,9 +8,9 @@
 
 namespace ompspirv {
 
-LoadedImage::LoadedImage(Device &device, Image image, int32_t deviceNumber, int32_t deviceCount,
-                         const tgt_rtl_host_variables *hostVariables)
-    : device(device), contents(std::move(image)), deviceNumber(deviceNumber),
+LoadedImage::LoadedImage(Device &device, std::span<const char> bytes, int32_t deviceNumber,
+                         int32_t deviceCount, const tgt_rtl_host_variables *hostVariables)
+    : device(device), bytes(bytes), contents(bytes), deviceNumber(deviceNumber),
       deviceCount(deviceCount) {
   for (const Symbol &symbol : contents.manifest().globals.symbols)
     symbols.emplace(symbol.name, &symbol);
@@ -59,8 +59,8 @@ void LoadedImage::shareVariables(const tgt_rtl_host_variables &hostVariables) {
 char *LoadedImage::locate(uint64_t offset) const {
   if (const auto next = borrowed.upper_bound(offset); next != borrowed.begin())
     // A pointer to a variable's end belongs to it too; the linker leaves a gap there.
-    if (const auto &[start, bytes] = *std::prev(next); offset - start <= bytes.size())
-      return bytes.data() + (offset - start);
+    if (const auto &[start, copy] = *std::prev(next); offset - start <= copy.size())
+      return copy.data() + (offset - start);
   return static_cast<char *>(pointerTo(globalsAddress() + offset));
 }
 

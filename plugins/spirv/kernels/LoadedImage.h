@@ -10,8 +10,8 @@ namespace ompspirv {
 class LoadedImage {
 public:
   /// Creates the globals and runs their constructors.
-  LoadedImage(Device &device, Image image, int32_t deviceNumber, int32_t deviceCount,
-              const tgt_rtl_host_variables *hostVariables);
+  LoadedImage(Device &device, std::span<const char> bytes, int32_t deviceNumber,
+              int32_t deviceCount, const tgt_rtl_host_variables *hostVariables);
 
   void runDestructors() { runIfPresent(destructorKernel); }
 
@@ -22,6 +22,7 @@ public:
   [[nodiscard]] uint64_t globalsAddress() const { return addressOf(globals); }
 
   Device &device;
+  const std::span<const char> bytes;
   const Image contents;
 
 private:

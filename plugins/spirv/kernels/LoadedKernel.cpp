@@ -94,7 +94,13 @@ void LoadedKernel::ensureBuilt() {
   if (built.program)
     return;
   try {
-    built = buildKernel(image.device, image.contents, kernel);
+    built = loadKernelAtHand(image.device, image.contents, kernel);
+    if (built.program) {
+      image.device.prebuilder.noteUse(image.contents, kernel);
+    } else {
+      image.device.prebuilder.startFor(image.contents, image.bytes, kernel);
+      built = buildKernel(image.device, image.contents, kernel);
+    }
   } catch (const Error &error) {
     throw Error("cannot build ", label, " for ", image.device.info.name, ": ", error.what());
   }

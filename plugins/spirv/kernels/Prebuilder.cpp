@@ -32,7 +32,7 @@ uint64_t idleCores() {
 
 } // namespace
 
-void Prebuilder::startFor(const Image &image, const Kernel &kernel) {
+void Prebuilder::startFor(const Image &image, std::span<const char> bytes, const Kernel &kernel) {
   const std::scoped_lock lock(mutex);
   if (send(image, kernel) || !cache.enabled() || image.manifest().kernels.size() < fewestKernels)
     return;
@@ -43,7 +43,7 @@ void Prebuilder::startFor(const Image &image, const Kernel &kernel) {
   socket = ends[0];
   served = &image;
   const int copy = memfd_create("omp-spirv image", MFD_CLOEXEC);
-  if (write(copy, image.bytes().data(), image.bytes().size()) == std::ssize(image.bytes())) {
+  if (write(copy, bytes.data(), bytes.size()) == std::ssize(bytes)) {
     try {
       // It goes on in a child of its own, so that this process has none that `wait` could meet.
       runChild(

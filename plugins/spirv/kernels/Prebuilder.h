@@ -23,8 +23,8 @@ public:
   Prebuilder(const DeviceInfo &info, const KernelCache &cache, std::optional<uint64_t> threads)
       : info(info), cache(cache), threads(threads) {}
 
-  /// For a kernel that is needed and not in the cache.
-  void startFor(const Image &image, const Kernel &kernel);
+  /// For a kernel that is needed and not in the cache. `bytes` are the image's.
+  void startFor(const Image &image, std::span<const char> bytes, const Kernel &kernel);
   /// For any other kernel that is needed. Costs next to nothing unless the program runs.
   void noteUse(const Image &image, const Kernel &kernel);
   /// Ends the program, and waits a little for it to give back its memory on the device.
