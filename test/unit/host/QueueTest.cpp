@@ -8,6 +8,13 @@ namespace ompspirv::test {
 
 class Queued : public HostTest {
 protected:
+  // Under the thread sanitizer libomp starts a tool, which the first routine connects.
+  Queued() {
+    isMapped(&counter);
+    hadTool = ompt::active.exchange(false);
+  }
+  ~Queued() override { ompt::active = hadTool; }
+
   /// A kernel's first launch never stays queued.
   void start(int device = 0) {
     enter({whole(counter, to)}, device);
@@ -19,6 +26,7 @@ protected:
     return program.queue({whole(counter, tofrom | parameter)}, kernel, device);
   }
 
+  bool hadTool = false;
   int counter = 0;
   int runs = 0;
   const fake::RegionKernel kernel = [this](auto arguments) {
