@@ -9,7 +9,7 @@
 void loosened(int *a, int n) {
 #pragma omp target parallel for schedule(dynamic)
   LOOP a[a[n + i]] = 1;
-#pragma omp target parallel for schedule(guided, 8)
+#pragma omp target teams distribute parallel for schedule(guided, 8)
   LOOP a[i] += 1;
 }
 
@@ -18,6 +18,13 @@ void loosened(int *a, int n) {
 void chunksInOrder(int *a, int n) {
 #pragma omp target parallel for schedule(dynamic, 8)
   LOOP a[i] = i % 8 == 0 ? 0 : a[i - 1] + 1;
+}
+
+// CHECK-LABEL: define {{.*}}_mayOverlap_
+// CHECK: call {{.*}}dispatch_init
+void mayOverlap(int *a, const int *b, int n) {
+#pragma omp target parallel for schedule(dynamic, 8)
+  LOOP a[i] = b[i] + 1;
 }
 
 // CHECK-LABEL: define {{.*}}_asks_

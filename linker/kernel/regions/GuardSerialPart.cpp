@@ -124,7 +124,7 @@ void guardSerialPart(Unit &unit, const KnownFunction &wait) {
   // Not isPotentiallyReachable, which says yes when it tires.
   DenseSet<const BasicBlock *> afterMeeting;
   for (const CallInst *meeting : meetings)
-    for (const BasicBlock *next : successors(meeting))
+    for (const BasicBlock *next : successors(meeting->getParent()))
       afterMeeting.insert_range(depth_first(next));
   const auto isExempt = [&](const Instruction *access) {
     return any_of(loops,

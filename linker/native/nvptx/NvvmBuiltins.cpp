@@ -144,6 +144,7 @@ Value *emitBuiltinAsNvvm(IRBuilderBase &builder, StringRef name, CallInst &call)
           .Case("BuiltInLocalInvocationId", Intrinsic::nvvm_read_ptx_sreg_tid_x)
           .Case("BuiltInWorkgroupId", Intrinsic::nvvm_read_ptx_sreg_ctaid_x)
           .Case("BuiltInNumWorkgroups", Intrinsic::nvvm_read_ptx_sreg_nctaid_x)
+          .Case("BuiltInWorkgroupSize", Intrinsic::nvvm_read_ptx_sreg_ntid_x)
           .Default(Intrinsic::not_intrinsic);
   if (id == Intrinsic::not_intrinsic)
     throw Error("cannot translate the SPIR-V built-in ", name.str());
