@@ -126,8 +126,10 @@ ArgumentTypes parseArguments(std::string_view text, const char *key) {
     next = std::from_chars(next + 1, end, argument.bytes).ptr;
     total += argument.bytes;
     if (!isKnown || argument.bytes == 0 || total > mostArgumentBytes ||
-        (next != end && *next++ != ' '))
+        (next != end && *next != ' '))
       refuseValue(key);
+    if (next != end)
+      ++next;
   }
   return arguments;
 }

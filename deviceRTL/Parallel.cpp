@@ -47,7 +47,7 @@ INLINE void __omp_spirv_enter_nested(SavedState *saved) {
   saved->work = thread.work;
   thread.task.isExplicit = false;
   thread.task.isFinal = false;
-  thread.work = {};
+  thread.work = {}; // NOLINT(*-invalid-enum-default-initialization): each loop sets its schedule.
   thread.work.nestedLevels = saved->work.nestedLevels + 1;
 }
 

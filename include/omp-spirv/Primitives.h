@@ -151,6 +151,7 @@ using Routine = Type;
   X(teamArea, team_area, Pure, "lower-forks", void *()) \
   X(threadArea, thread_area, Pure, "lower-forks", void *(uint32_t thread))
 
+// NOLINTBEGIN(bugprone-macro-parentheses): U is a type.
 /// The services for loops whose counter has that many bits. A loop's caller has four variables:
 /// whether it runs the last iteration, an inclusive range, and the step to its next chunk. They hold
 /// the whole range on entry, and the caller's share on return.
@@ -175,6 +176,7 @@ using Routine = Type;
   /* After `beginChunks`. Gives 0 when none is left. */ \
   X(nextChunk##BITS, next_chunk_##BITS, Early, \
     int32_t(int32_t *last, U *lower, U *upper, U *stride))
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define OMP_SPIRV_WIDE_SERVICES(X, T) \
   X(T##FromWords, T##_from_words, Late, T(uint64_t high, uint64_t low)) \

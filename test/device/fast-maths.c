@@ -24,7 +24,7 @@ enum { Points = 60, Functions = 14 };
                                       ((x) + 1) / ((x) * (x) - 200),                               \
                                       pow##suffix(x, (x) / 3),                                     \
                                       pow##suffix(-(x), (int)(x)),                                 \
-                                      pow##suffix((int)(x) % 2, (int)(x) / 2)};                    \
+                                      pow##suffix((int)(x) % 2, floor##suffix((x) / 2))};          \
     for (int function = 0; function < Functions; function++)                                       \
       (results)[function] = values[function];                                                      \
   }

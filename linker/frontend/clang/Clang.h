@@ -63,8 +63,7 @@ struct LoopInit {
     return {isLast(), lower(), upper(), stride()};
   }
   /// Of two services, the one for this loop's counter.
-  [[nodiscard]] const KnownFunction &pick(const KnownFunction &narrow,
-                                          const KnownFunction &wide) const {
+  [[nodiscard]] KnownFunction pick(const KnownFunction &narrow, const KnownFunction &wide) const {
     return chunk()->getType()->isIntegerTy(32) ? narrow : wide;
   }
 };

@@ -131,6 +131,11 @@ void optimise(Module &module, TargetMachine &machine) {
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, cycles, modules);
   builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3).run(module, modules);
+  // When InstCombine turns a phi of integers into one of pointers, it overlooks their spaces.
+  for (BitCastInst *cast : instructionsOf<BitCastInst>(module))
+    if (cast->getSrcTy()->isPointerTy() && cast->getSrcTy() != cast->getDestTy())
+      replaceInstruction(
+          cast, IRBuilder<>(cast).CreateAddrSpaceCast(cast->getOperand(0), cast->getDestTy()));
 }
 
 /// PTX for an older card runs on a newer one, so a card that this LLVM does not know gets that.
