@@ -85,8 +85,9 @@ INLINE inline U takeOwnCycle(Share<U> share) {
 template <class U>
 INLINE inline U takeCycleOfGrid(Share<U> share) {
   __omp_spirv_loop_size(uint64_t{1} + (share.upper - share.lower));
-  const uint64_t workers = workerCount();
   const bool isCovered = __omp_spirv_covers_loop();
+  // The launch counts on every thread, whatever `num_threads` says.
+  const uint64_t workers = isCovered ? __omp_spirv_team_size() : workerCount();
   const uint64_t team =
       __omp_spirv_team_number() + (isCovered ? field(LaunchField::EarlierGroups) : 0);
   return takeCyclic(share, threadNumber() < workers, team * workers + threadNumber(),

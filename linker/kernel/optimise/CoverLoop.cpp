@@ -7,19 +7,17 @@
 namespace ompspirv {
 namespace {
 
-/// Whether the launch may have any number of groups, and every work-item takes an iteration.
+/// Whether the launch may have any number of groups.
 bool canHaveThreadForEach(const Unit &unit, CallInst *fork) {
-  const auto *workers = dyn_cast<ConstantInt>(
-      callsIn(*fork->getCalledFunction(), primitive::regionSize).front()->getArgOperand(1));
   const auto isInEntry = [&unit](const CallInst *call) {
     return call->getFunction() == unit.entry;
   };
   // `lastprivate` finds the last iteration's team from the launch's size.
   return unit.plan.regions.front().strategy == &strategy::sharedLoop && !unit.needsFewGroups() &&
+         !callsTo(*unit.module, primitive::coversLoop).empty() &&
          callsTo(*unit.module, primitive::teamArea).empty() &&
          callsTo(*unit.module, primitive::threadArea).empty() &&
          !(unit.mayHaveOneThread(fork) && unit.source.mayHaveOneTeam) &&
-         (workers == nullptr || workers->isZero() || workers->uge(unit.variant.maxThreads)) &&
          none_of(unit.readsOf(LaunchField::Teams), isInEntry);
 }
 
@@ -33,9 +31,6 @@ bool cover(Unit &unit) {
   if (!formula)
     return false;
   unit.variant.iterations = std::move(*formula);
-  if (const auto *workers = dyn_cast<Argument>(
-          callsIn(*fork->getCalledFunction(), primitive::regionSize).front()->getArgOperand(1)))
-    fork->setArgOperand(workers->getArgNo(), ConstantInt::get(workers->getType(), 0));
   return true;
 }
 
@@ -49,9 +44,9 @@ void coverLoop(Unit &unit) {
   for (CallInst *question : callsTo(module, primitive::coversLoop))
     replaceInstruction(question, ConstantInt::getBool(question->getType(), isCovered));
   if (isCovered)
-    unit.run("function(sccp,instcombine<no-verify-fixpoint>,simplifycfg,jump-threading,correlated-"
-             "propagation,"
-             "loop(indvars,loop-deletion),simplifycfg,instcombine<no-verify-fixpoint>)");
+    unit.run("function(sccp,instcombine<no-verify-fixpoint>,simplifycfg,jump-threading,"
+             "correlated-propagation,loop(indvars,loop-deletion),simplifycfg,"
+             "instcombine<no-verify-fixpoint>)");
 }
 
 } // namespace ompspirv
