@@ -3,6 +3,7 @@
 // for clauses, and which clang otherwise recovers from. This keeps that error only inside
 // directives.
 #include "Repairs.h"
+#include "TokenWatchers.h"
 
 #include <clang/Basic/DiagnosticSema.h>
 
@@ -70,7 +71,7 @@ private:
 Repair allowMembersOfValues(CompilerInstance &compiler) {
   auto *filter = new ClauseErrorFilter(compiler.getDiagnostics());
   compiler.getDiagnostics().setClient(filter, /*ShouldOwnClient=*/true);
-  compiler.getPreprocessor().setTokenWatcher([filter](const Token &token) { filter->see(token); });
+  addTokenWatcher(compiler.getPreprocessor(), [filter](const Token &token) { filter->see(token); });
   return nullptr;
 }
 

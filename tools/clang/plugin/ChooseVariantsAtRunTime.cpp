@@ -5,6 +5,7 @@
 //   if (condition) { metadirective(condition true) statement }
 //   else           { metadirective(condition false) statement }
 #include "Repairs.h"
+#include "TokenWatchers.h"
 #include "Tokens.h"
 
 using namespace clang;
@@ -159,7 +160,7 @@ Tokens rewritePragma(Preprocessor &preprocessor, const Token &start) {
 
 Repair chooseVariantsAtRunTime(CompilerInstance &compiler) {
   Preprocessor &preprocessor = compiler.getPreprocessor();
-  preprocessor.setTokenWatcher([&preprocessor](const Token &token) {
+  addTokenWatcher(preprocessor, [&preprocessor](const Token &token) {
     if (token.is(tok::annot_pragma_openmp) && !preprocessor.isBacktrackEnabled() &&
         !TokenReader::isReading)
       replaceToken(preprocessor, token, rewritePragma(preprocessor, token));
