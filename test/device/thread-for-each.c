@@ -9,6 +9,7 @@ enum { Most = 5000 };
 
 static int sums[Most];
 
+// NOLINTBEGIN(bugprone-macro-parentheses): neither a type nor a clause can have them.
 #define PRAGMA(text) _Pragma(#text)
 #define CHECK_LOOP(Type, first, end, step, clauses)                                                \
   {                                                                                                \
@@ -18,6 +19,7 @@ static int sums[Most];
         sums[i] += omp_is_initial_device() ? 0 : (sums[i] & 1) + 2;                                \
     checkAndClear(first, end, step, length);                                                       \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 static void checkAndClear(int first, int end, int step, int length) {
   for (int i = 0; i < Most; i++) {
@@ -31,7 +33,7 @@ static void checkLoops(int first, int end, int step, int threads, int length) {
   CHECK_LOOP(long, 0, end, 1, num_threads(256))
   CHECK_LOOP(int, first, end, 1, num_threads(32))
   CHECK_LOOP(int, first, end, step, num_threads(threads))
-  CHECK_LOOP(short, first, end, 1, num_teams(3) thread_limit(threads))
+  CHECK_LOOP(short, first, (short)end, 1, num_teams(3) thread_limit(threads))
   CHECK_LOOP(int, 0, Most, 1, num_teams(2) num_threads(1024))
 }
 
