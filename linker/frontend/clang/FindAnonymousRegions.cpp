@@ -77,11 +77,13 @@ void findAnonymousRegions(Program &program) {
       Function &body = *ParallelCall{fork}.body();
       if (body.hasFnAttribute(attribute::anonymous))
         continue;
-      const std::optional<std::string> reason = markIfAnonymous({fork}, *observers, knownTeamSizes);
+      if (const auto reason = markIfAnonymous({fork}, *observers, knownTeamSizes)) {
+        body.addFnAttr(attribute::whyNotAnonymous, *reason);
+        continue;
+      }
       body.removeFnAttr(attribute::whyNotAnonymous);
-      body.addFnAttr(reason ? attribute::whyNotAnonymous : attribute::anonymous,
-                     reason.value_or(""));
-      hasFoundInner |= !reason && !body.hasFnAttribute(attribute::combined);
+      body.addFnAttr(attribute::anonymous);
+      hasFoundInner |= !body.hasFnAttribute(attribute::combined);
     }
   }
 

@@ -1,5 +1,6 @@
 #include "kernel/analysis/Sharing.h"
 
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/CaptureTracking.h>
 
 namespace ompspirv {
@@ -21,6 +22,10 @@ SmallVector<AllocaInst *> smallestFirst(SmallVector<AllocaInst *> locals) {
 
 bool isCaptured(const AllocaInst *local) {
   return PointerMayBeCaptured(local, /*ReturnCaptures=*/true, UINT_MAX);
+}
+
+bool mayFollow(const Instruction *later, const Instruction *earlier) {
+  return isPotentiallyReachable(earlier->getNextNode(), later);
 }
 
 uint64_t privateBudget(const Unit &unit, uint32_t groupSize) {

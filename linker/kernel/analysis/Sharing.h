@@ -9,6 +9,9 @@ namespace ompspirv {
 /// Whether its address may be stored, or kept by a callee.
 bool isCaptured(const AllocaInst *local);
 
+/// Whether `later` may run after `earlier`. In doubt, it may.
+bool mayFollow(const Instruction *later, const Instruction *earlier);
+
 /// What each work-item of a group of that size can keep in private memory.
 uint64_t privateBudget(const Unit &unit, uint32_t groupSize);
 

@@ -4,7 +4,6 @@
 #include "kernel/regions/Lanes.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/Analysis/CFG.h>
 
 namespace ompspirv {
 namespace {

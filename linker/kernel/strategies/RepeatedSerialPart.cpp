@@ -3,8 +3,6 @@
 #include "kernel/analysis/Sharing.h"
 #include "kernel/regions/Threads.h"
 
-#include <llvm/Analysis/CFG.h>
-
 namespace ompspirv {
 namespace {
 
@@ -25,12 +23,9 @@ void separateByBarriers(Unit &unit) {
   const SerialAccesses accesses(unit, *unit.entry);
   if (!accesses.writes.empty())
     throw Error("internal error: the serial part writes shared memory, against its plan");
-  const auto follows = [](const Instruction *later, const Instruction *earlier) {
-    return isPotentiallyReachable(earlier->getNextNode(), later);
-  };
   for (CallInst *fork : forks) {
-    const auto isBefore = [&](const Instruction *other) { return follows(fork, other); };
-    const auto isAfter = [&](const Instruction *other) { return follows(other, fork); };
+    const auto isBefore = [&](const Instruction *other) { return mayFollow(fork, other); };
+    const auto isAfter = [&](const Instruction *other) { return mayFollow(other, fork); };
     IRBuilder<> builder(fork);
     // The teams of a combined loop do not wait for each other, so its body cannot change what was
     // read before it.

@@ -4,8 +4,6 @@
 #include "kernel/analysis/Sharing.h"
 #include "kernel/regions/Threads.h"
 
-#include <llvm/Analysis/CFG.h>
-
 namespace ompspirv {
 namespace {
 
@@ -18,9 +16,7 @@ Objection object(Unit &unit) {
     return objection;
   // Every team runs the serial part, and none waits for another.
   const SerialAccesses accesses(unit, *unit.entry);
-  const auto isAfter = [fork](const Instruction *other) {
-    return isPotentiallyReachable(fork->getNextNode(), other);
-  };
+  const auto isAfter = [fork](const Instruction *other) { return mayFollow(other, fork); };
   if (isAfter(fork) || !accesses.writes.empty() ||
       (!accesses.reads.empty() && !unit.source.onlyForks) || any_of(accesses.reads, isAfter))
     return "code outside the parallel loop uses shared memory";
