@@ -103,9 +103,16 @@ INLINE int32_t __omp_spirv_reduce_team(void *list, uint64_t bytes, RecordCallbac
   }
   const uint32_t lanes = min(width, threads - (thread - lane));
   const uint32_t mask = maskOfLanes(lane, lanes);
+  // Rows that are short spend much of their time here, and a whole sub-group needs no loop.
+  if (width == maxLanes && threads % maxLanes == 0) {
+#pragma clang loop unroll(full)
+    for (uint32_t distance = 1; distance < maxLanes; distance *= 2)
+      foldLane(list, ~0U, distance, (lane & (2 * distance - 1)) == 0);
+  } else {
 #pragma clang loop unroll(disable)
-  for (uint32_t distance = 1; distance < min(width, threads); distance *= 2)
-    foldLane(list, mask, distance, (lane & (2 * distance - 1)) == 0 && lane + distance < lanes);
+    for (uint32_t distance = 1; distance < min(width, threads); distance *= 2)
+      foldLane(list, mask, distance, (lane & (2 * distance - 1)) == 0 && lane + distance < lanes);
+  }
   if (threads <= width)
     return thread == 0;
   const uint32_t shift = __builtin_ctz(width);

@@ -47,7 +47,8 @@ struct Unit {
   Plan plan;
   /// Of the variant that is being emitted.
   Features features;
-  /// It is one flat loop, of which each thread gets many iterations or ones that loop again.
+  /// It is one flat loop, of which each thread gets many iterations or ones that loop again, and
+  /// their loads can overlap.
   bool threadsRunLong = false;
   /// Each team has work besides its iterations.
   bool hasCostlyTeams = false;

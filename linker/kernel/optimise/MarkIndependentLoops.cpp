@@ -4,6 +4,7 @@
 #include "ir/Maths.h"
 #include "kernel/Unit.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
@@ -96,6 +97,26 @@ void overlapIterations(Unit &unit, Loop &loop, ArrayRef<Instruction *> accesses)
     addStringMetadataToLoop(&loop, attribute::overlapped, count);
 }
 
+/// Whether an inner loop loads from where it has just read in memory, as a table lookup does. More
+/// registers cannot overlap such loads: only more threads at a time hide them.
+bool followsLoadedAddresses(const Loop &loop) {
+  return any_of(loop.getSubLoops(), [](const Loop *inner) {
+    SmallSetVector<Value *, 32> sources;
+    for (Instruction *access : accessesOf(*inner))
+      if (auto *load = dyn_cast<LoadInst>(access))
+        sources.insert(load->getPointerOperand());
+    for (size_t next = 0; next < sources.size(); ++next) {
+      auto *source = dyn_cast<Instruction>(sources[next]);
+      if (source == nullptr || !inner->contains(source))
+        continue;
+      if (isa<LoadInst>(source) && !inner->hasLoopInvariantOperands(source))
+        return true;
+      sources.insert_range(source->operand_values());
+    }
+    return false;
+  });
+}
+
 void markLoopsOf(Unit &unit, Function &function, bool mayBeSequential) {
   const DominatorTree tree(function);
   const LoopInfo loops(tree);
@@ -109,7 +130,7 @@ void markLoopsOf(Unit &unit, Function &function, bool mayBeSequential) {
     if (!isSharedOut(loop))
       continue;
     // A reduction gets no more groups than the device runs at a time.
-    unit.threadsRunLong |= unit.variant.freeGeometry &&
+    unit.threadsRunLong |= unit.variant.freeGeometry && !followsLoadedAddresses(*loop) &&
                            (!loop->isInnermost() || unit.reads(LaunchField::ReductionCounters));
     const SmallVector<Instruction *> accesses = accessesOf(*loop);
     if (!loop->isInnermost() || !all_of(accesses, isPlainAccess))
