@@ -4,7 +4,7 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${OMP_SPIRV_BUILD:-$root/build}
 deps=${OMP_SPIRV_DEPS:-$HOME/.cache/omp-spirv/deps}
-llvm=/usr/lib/llvm-22/bin
+toolchain=$deps/toolchain
 
 step() { printf '==> [%d:%02d] %s\n' $((SECONDS / 60)) $((SECONDS % 60)) "$*"; }
 
@@ -16,12 +16,49 @@ fail() {
 # Prints the comment at the top of the running script.
 usage() { sed -n '2,/^[^#]/s/^# \?//p' "$0"; }
 
+# Debian's packages are for Debian 12 and 13, and for those who may install them. A build folder
+# keeps the route that it was made with.
+suits_debian_route() {
+  grep -qsE '^PRETTY_NAME="Debian GNU/Linux (12|13) ' /etc/os-release || return 1
+  if [ -f "$build/CMakeCache.txt" ]; then
+    ! grep -qF "=$toolchain/" "$build/CMakeCache.txt"
+  else
+    [ "$EUID" = 0 ] || [[ " $(id -nG) " = *" sudo "* ]] || sudo -nl apt-get &>/dev/null
+  fi
+}
+
+route=${OMP_SPIRV_ROUTE:-$(suits_debian_route && echo debian || echo conda)}
+case $route in
+  debian) llvm=/usr/lib/llvm-22/bin ;;
+  conda) llvm=$toolchain/bin PATH=$toolchain/bin:$PATH ;;
+  *) fail "OMP_SPIRV_ROUTE is '$route'. Set it to debian or conda, or unset it" ;;
+esac
+
+# Usage: dependencies WHEN... Prints `SOURCE PACKAGE` for each package in dependencies.txt that is
+# needed then on this route. The source is `debian`, or a folder for conda-forge's packages.
+dependencies() {
+  local when debian conda source package
+  while IFS='|' read -r when debian conda; do
+    [[ " $* " = *" ${when// /} "* ]] || continue
+    if [ "$route" = debian ] && [ -n "${debian// /}" ]; then
+      source=debian conda=$debian
+    elif [[ $conda = *:* ]]; then
+      source=${conda%%:*} conda=${conda#*:}
+    else
+      source=toolchain
+    fi
+    for package in $conda; do echo "${source// /} $package"; done
+  done <"$root/scripts/dependencies.txt"
+}
+
 # Configures, and builds the given targets. A folder that exists keeps its generator and compilers.
 build_targets() {
   local options=()
-  [ -f "$build/CMakeCache.txt" ] ||
+  if [ ! -f "$build/CMakeCache.txt" ]; then
     options=(-G Ninja "-DCMAKE_C_COMPILER=$llvm/clang" "-DCMAKE_CXX_COMPILER=$llvm/clang++")
+    [ "$route" = debian ] || options+=("-DCMAKE_PREFIX_PATH=$toolchain")
+  fi
   step "Building in $build"
-  cmake -S "$root" -B "$build" "${options[@]}" "-DOMP_SPIRV_DEPS=$deps" --log-level=WARNING
+  cmake -S "$root" -B "$build" "${options[@]}" "-DOMP_SPIRV_DEPS=$deps" --log-level=NOTICE
   cmake --build "$build" --parallel "$(nproc)" --target "$@"
 }
