@@ -9,10 +9,12 @@ namespace {
 
 void measureLoops(const Array<float> &x) {
   const int n = static_cast<int>(x.host.size());
-  for (const auto &[name, loopForm] : {std::pair{"distribute", LoopForm::Distribute},
-                                       std::pair{"distribute-simd", LoopForm::DistributeSimd},
-                                       std::pair{"without-teams", LoopForm::WithoutTeams},
-                                       std::pair{"dynamic", LoopForm::Dynamic}}) {
+  for (const auto &[name, loopForm] :
+       {std::pair{"distribute", LoopForm::Distribute},
+        std::pair{"distribute-simd", LoopForm::DistributeSimd},
+        std::pair{"without-teams", LoopForm::WithoutTeams},
+        std::pair{"inside-target", LoopForm::InsideTarget}, std::pair{"dynamic", LoopForm::Dynamic},
+        std::pair{"guided", LoopForm::Guided}}) {
     Array<float> y(n);
     measure(name, 2.0 * x.bytes(), [&, form = loopForm] { scale(form, y.device, x.device, n); });
     y.check(name, [&](int i, float value) { return value == 2 * x.host[i] + 1; });
@@ -69,9 +71,10 @@ int main(int argc, char **argv) {
   const int scale = readScale(argc, argv);
   const Array<float> table(1 << scale, [](int i) { return scramble(i) % 8; });
   measureLoops(table);
-  for (const int length : {32, 201, 4096})
+  for (const int length : {8, 20, 32, 201, 4096})
     measureRows(table, length);
   for (const int count : {10, 1000})
     measureSection(1 << scale, count);
-  measureTimeLoop(1 << (scale - 10), 1 << (scale / 3 + 2));
+  const auto [n, steps] = timeLoopSize(scale);
+  measureTimeLoop(n, steps);
 }

@@ -44,6 +44,8 @@ class Bench:
         self.device: dict[str, Any] = found[number]
         self.on_gpu: bool = self.device["type"] == "gpu"
         self.on_cuda: bool = self.device["backend"] == "cuda"
+        # Its name in the table, and the suffix of its programs.
+        self.twin = ("CUDA", "cuda") if self.on_cuda else ("host OpenMP", "host")
 
     def start(self, program: Program, *arguments: object) -> subprocess.Popen[str]:
         path = self.folder / program.name
@@ -81,6 +83,9 @@ class Bench:
     def bare_driver(self) -> tuple[str, Program]:
         if self.on_cuda:
             return "CUDA driver", Program("overhead-cuda", [str(self.folder / "overhead.fatbin")])
+        return "bare OpenCL", self.bare_opencl("overhead-opencl", "start")
+
+    def bare_opencl(self, name: str, trial_argument: object) -> Program:
         # The twin is given the one driver that has the device, so that it starts no other.
         deps = Path(os.environ.get("OMP_SPIRV_DEPS", Path.home() / ".cache/omp-spirv/deps"))
         vendors = "etc/OpenCL/vendors/*.icd"
@@ -88,13 +93,13 @@ class Bench:
             arguments = [
                 self.device["platform"],
                 self.device["name"],
-                str(self.scratch / "program"),
+                str(self.scratch / name),
             ]
-            twin = Program("overhead-opencl", arguments, {"OCL_ICD_VENDORS": str(driver)})
-            trial = self.start(twin, "start")
+            twin = Program(name, arguments, {"OCL_ICD_VENDORS": str(driver)})
+            trial = self.start(twin, trial_argument)
             trial.communicate()
             if trial.returncode == 0:
-                return "bare OpenCL", twin
+                return twin
         raise NoMeasurement(f"no OpenCL driver ran the twin on {self.device['name']}")
 
 
@@ -106,7 +111,7 @@ def finish(process: subprocess.Popen[str]) -> str:
 
 
 def throughput(bench: Bench) -> list[Row]:
-    twin_name, twin_program = ("CUDA", "cuda") if bench.on_cuda else ("host OpenMP", "host")
+    twin_name, twin_program = bench.twin
     scale = 16 if bench.quick else 27 if bench.on_gpu else 25
     ours, twin = bench.in_turns(
         [Program("throughput"), Program(f"throughput-{twin_program}")],
@@ -125,7 +130,7 @@ def throughput(bench: Bench) -> list[Row]:
         row("stencil", "Five-point stencil", "GB/s"),
         row("matrix", "Tiled matrix product", "GFLOP/s"),
         row("atomics", "Atomic histogram", "M/s"),
-        row("maths", "Option prices", "M/s"),
+        row("maths", "Option prices", "M/s", None if bench.on_gpu else 1),
     ]
 
 
@@ -133,7 +138,9 @@ FORMS = {
     "distribute": "`teams distribute` alone",
     "distribute-simd": "`teams distribute simd`",
     "without-teams": "`target parallel for`",
+    "inside-target": "`parallel` inside `target`",
     "dynamic": "`schedule(dynamic)`",
+    "guided": "`schedule(guided)`",
     **{
         f"{key}-{length}": f"{name}, rows of {length}"
         for key, name in (
@@ -142,7 +149,7 @@ FORMS = {
             ("loop", "Inner `loop` sum"),
             ("softmax", "Softmax"),
         )
-        for length in (32, 201, 4096)
+        for length in (8, 20, 32, 201, 4096)
     },
     **{f"section-{count}": f"Reduction on a section of {count}" for count in (10, 1000)},
     "time-loop": "Time loop of small regions",
@@ -150,20 +157,35 @@ FORMS = {
 
 
 def forms(bench: Bench) -> list[Row]:
-    """Only an NVIDIA card has a twin for these."""
+    twin_name, twin_program = bench.twin
     scale = 16 if bench.quick else 26 if bench.on_gpu else 23
-    programs = [Program("forms"), Program("forms-cuda")][: 2 if bench.on_cuda else 1]
-    ours, *twins = bench.in_turns(programs, lambda program: bench.report(program, scale))
-    rows = []
-    for key, name in FORMS.items():
+    programs = [Program("forms"), Program(f"forms-{twin_program}")]
+    if not bench.on_cuda:
+        programs.append(bench.bare_opencl("time-loop-opencl", 16))
+    ours, twin, *bare = bench.in_turns(programs, lambda program: bench.report(program, scale))
+
+    def row(key: str, other_name: str, other: Report, speed: float) -> Row:
         unit = "M/s" if key == "time-loop" else "GB/s"
-        row = Row(name, unit, ours[key], amount=ours[f"{key}.amount"])
-        if twins:
-            speed = {"parallel-for-32": 2, "time-loop": 1}.get(key, 0.9)
-            row.twin_name, row.twin = "CUDA", twins[0][key]
-            row.goal = speed_of(speed, twins[0][key])
-        rows.append(row)
-    return rows
+        goal = speed_of(speed, other[key])
+        return Row(FORMS[key], unit, ours[key], other_name, other[key], goal, ours[f"{key}.amount"])
+
+    speeds = {"parallel-for-32": 2, "time-loop": 1} if bench.on_cuda else {"time-loop": 0.7}
+    return [
+        *(row(key, twin_name, twin, speeds.get(key, 0.9)) for key in FORMS),
+        *(row("time-loop", "bare OpenCL", report, 0.9) for report in bare),
+    ]
+
+
+def maths(bench: Bench) -> list[Row]:
+    scale = 16 if bench.quick else 21
+    ours, twin = bench.in_turns(
+        [Program("maths"), Program("maths-host")], lambda program: bench.report(program, scale)
+    )
+    return [
+        Row(f"`{key}`", "M/s", ours[key], "libmvec", time, speed_of(1, time), ours[f"{key}.amount"])
+        for key, time in twin.items()
+        if not key.endswith(".amount")
+    ]
 
 
 def overhead(bench: Bench) -> list[Row]:
@@ -276,6 +298,7 @@ def compile_times(bench: Bench) -> list[Row]:
 GROUPS: dict[str, Callable[[Bench], list[Row]]] = {
     "throughput": throughput,
     "forms": forms,
+    "maths": maths,
     "overhead": overhead,
     "start": start,
     "scaling": scaling,

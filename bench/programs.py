@@ -29,6 +29,7 @@ class Builder:
         self.build_folder = build
         self.folder = folder
         self.aot = aot
+        self.has_host_maths = False
         self.clang = [str(build / "bin/clang++"), "-std=c++20", "-O3", f"-I{SOURCE.parent}"]
         # Clang warns when it cannot vectorise the unused host copy of a `simd` region.
         self.clang.append("-Wno-pass-failed")
@@ -49,6 +50,17 @@ class Builder:
     def offload(self, output: str, *sources: str) -> None:
         aot = ["-Xoffload-linker-spirv64", f"--aot={self.aot}"] if self.aot else []
         self.compile(output, self.for_target("spirv64") + aot, list(sources))
+
+    def host(self, output: str, *sources: str) -> None:
+        flags = ["-std=c++20", "-O3", f"-I{SOURCE.parent}", "-fopenmp", "-march=native"]
+        if not self.has_host_maths:
+            self.compile("maths.o", ["g++", *flags, "-fno-math-errno", "-c"], ["host/Maths.cpp"])
+            self.has_host_maths = True
+        inputs = [*sources, "host/Kernels.cpp", str(self.folder / "maths.o")]
+        self.compile(output, [*self.clang, *flags, "-lmvec"], inputs)
+
+    def opencl(self, output: str, *sources: str) -> None:
+        self.compile(output, [*self.clang, "-lOpenCL"], list(sources))
 
     def cuda(self, output: str, sources: list[str], *options: str) -> None:
         if self.aot and self.aot.startswith("sm_"):
@@ -98,17 +110,20 @@ class Builder:
 
         if "throughput" in groups:
             self.offload("throughput", "Throughput.cpp", "offload/Kernels.cpp")
-            host = [*self.clang, "-fopenmp", "-march=native"]
-            self.compile("throughput-host", host, ["Throughput.cpp", "host/Kernels.cpp"])
+            self.host("throughput-host", "Throughput.cpp")
             self.cuda("throughput-cuda", ["Throughput.cpp", "cuda/Kernels.cu"], "--extended-lambda")
         if "forms" in groups:
             self.offload("forms", "Forms.cpp", "offload/Forms.cpp", "offload/Kernels.cpp")
+            self.host("forms-host", "Forms.cpp", "host/Forms.cpp")
+            self.opencl("time-loop-opencl", "opencl/TimeLoop.cpp")
             twin = ["Forms.cpp", "cuda/Forms.cu", "cuda/Kernels.cu"]
             self.cuda("forms-cuda", twin, "--extended-lambda")
+        if "maths" in groups:
+            self.offload("maths", "Functions.cpp", "offload/Functions.cpp", "offload/Kernels.cpp")
+            self.host("maths-host", "Functions.cpp")
         if "overhead" in groups or "start" in groups:
             self.offload("overhead", "Overhead.cpp", "offload/Calls.cpp")
-            opencl = [*self.clang, "-lOpenCL"]
-            self.compile("overhead-opencl", opencl, ["Overhead.cpp", "opencl/Calls.cpp"])
+            self.opencl("overhead-opencl", "Overhead.cpp", "opencl/Calls.cpp")
             self.cuda("overhead-cuda", ["Overhead.cpp", "cuda/Calls.cu"], "-lcuda")
             self.cuda("overhead.fatbin", ["cuda/CallKernels.cu"], "-fatbin")
         if "start" in groups:

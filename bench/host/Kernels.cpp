@@ -99,10 +99,4 @@ void histogram(int *bins, const int *values, int n) {
   }
 }
 
-void priceOptions(float *prices, const float *spots, const float *years, int n) {
-#pragma omp parallel for
-  for (int i = 0; i < n; ++i)
-    prices[i] = optionPrice(spots[i], years[i]);
-}
-
 } // namespace bench

@@ -19,6 +19,19 @@ void scale(LoopForm form, float *y, const float *x, int n) {
     for (int i = 0; i < n; ++i)
       y[i] = 2 * x[i] + 1;
     break;
+  case LoopForm::InsideTarget:
+#pragma omp target
+  {
+#pragma omp parallel
+#pragma omp for
+    for (int i = 0; i < n; ++i)
+      y[i] = 2 * x[i] + 1;
+  } break;
+  case LoopForm::Guided:
+#pragma omp target teams distribute parallel for schedule(guided)
+    for (int i = 0; i < n; ++i)
+      y[i] = 2 * x[i] + 1;
+    break;
   case LoopForm::Dynamic:
 #pragma omp target teams distribute parallel for schedule(dynamic)
     for (int i = 0; i < n; ++i)
