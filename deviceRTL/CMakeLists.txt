@@ -24,6 +24,12 @@ set(runtime ${PROJECT_BINARY_DIR}/${OMP_SPIRV_LIB_DIR}/deviceRTL.bc)
 add_custom_command(OUTPUT ${runtime} COMMAND ${OMP_SPIRV_LLVM_LINK} ${parts} -o ${runtime}
                    DEPENDS ${parts} VERBATIM)
 
+set(maths ${PROJECT_BINARY_DIR}/${OMP_SPIRV_LIB_DIR}/cpuMaths.bc)
+add_custom_command(OUTPUT ${maths}
+  COMMAND ${OMP_SPIRV_RTL_CLANG} ${flags} -MD -MF cpuMaths.d -c -emit-llvm
+          ${CMAKE_CURRENT_SOURCE_DIR}/maths/CpuMaths.cpp -o ${maths}
+  DEPENDS maths/CpuMaths.cpp DEPFILE cpuMaths.d VERBATIM)
+
 # Clang insists on a runtime and copies it into every object, so it gets an empty one.
 set(stand_in ${PROJECT_BINARY_DIR}/${OMP_SPIRV_LIB_DIR}/libomptarget-spirv.bc)
 add_custom_command(OUTPUT ${stand_in}
@@ -31,5 +37,5 @@ add_custom_command(OUTPUT ${stand_in}
   VERBATIM)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${OMP_SPIRV_LIB_DIR})
-add_custom_target(device-rtl ALL DEPENDS ${runtime} ${stand_in})
-install(FILES ${runtime} ${stand_in} DESTINATION ${OMP_SPIRV_LIB_DIR})
+add_custom_target(device-rtl ALL DEPENDS ${runtime} ${maths} ${stand_in})
+install(FILES ${runtime} ${maths} ${stand_in} DESTINATION ${OMP_SPIRV_LIB_DIR})

@@ -59,6 +59,7 @@ constexpr auto kernelStage = std::to_array<Pass<Unit>>({
     {"optimise-kernel", optimiseKernel},
     {"expand-memory-intrinsics", expandMemoryIntrinsics},
     {"vectorise", vectorise},
+    {"supply-maths", supplyMaths},
     {"approximate-maths", approximateMaths},
     {"resolve-launch", resolveLaunch},
 });
@@ -70,6 +71,7 @@ constexpr auto spirvStage = std::to_array<Pass<Unit>>({
     {"expand-wide-operations", expandWideOperations},
     {"expand-atomics", expandAtomics},
     {"expand-intrinsics", expandIntrinsics},
+    {"emulate-halves", emulateHalves},
     {"split-aggregates", splitAggregates},
     {"assign-address-spaces", assignAddressSpaces},
     {"split-integers", splitIntegers},

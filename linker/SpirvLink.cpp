@@ -76,8 +76,8 @@ void link(const Arguments &arguments, StringRef executable) {
   context.setDiscardValueNames(options.printAfter.empty() && passesToRun.empty());
   context.setDiagnosticHandlerCallBack(printErrors, nullptr, /*RespectFilters=*/true);
   Program program{.module = readInputs(arguments.inputs, context),
-                  .runtimePath = sys::path::parent_path(executable).str() +
-                                 "/../../" OMP_SPIRV_LIB_DIR "/deviceRTL.bc"};
+                  .libraryFolder =
+                      sys::path::parent_path(executable).str() + "/../../" OMP_SPIRV_LIB_DIR};
   if (!passesToRun.empty())
     return runAlone(program, passesToRun,
                     arguments.shape.getNumOccurrences() != 0 ? std::optional<Shape>(arguments.shape)

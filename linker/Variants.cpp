@@ -22,7 +22,11 @@ constexpr auto optionalFeatures = std::to_array<OptionalFeature>({
     {Feature::Clock, countsCycles, ".clock", ""},
     {Feature::SubGroups, usesSubGroups, ".lanes", ""},
     {Feature::FloatAtomics, addsFloatsAtomically, "", ".fallback"},
+    {Feature::Halves, usesHalves, "", ".widened"},
 });
+
+/// Every native target has it, and it is the only one that serves the CPU shape too.
+constexpr Features halves{Feature::Halves};
 
 void dump(const Unit &unit, Features wanted, const std::string &spirv, StringRef folder) {
   std::string path =
@@ -46,7 +50,8 @@ Variant emitVariant(Unit &unit, Features wanted, const LinkOptions &options, Ima
   variant.spirv = image.add(spirv);
   for (const std::string &architecture : options.architectures) {
     const NativeTarget &target = findNativeTarget(architecture);
-    if (!unit.isGpu() || unit.features.bits != (wanted.bits & target.features(architecture).bits))
+    if (!unit.isGpu() ||
+        unit.features.bits != (wanted.bits & (target.features(architecture).bits | halves.bits)))
       continue;
     const SmallVector<NativeBinary> binaries =
         target.compile(spirv, kernel.entryPoint, architecture);
@@ -62,7 +67,7 @@ Variant emitVariant(Unit &unit, Features wanted, const LinkOptions &options, Ima
 Features findWanted(Unit &unit) {
   Features wanted;
   for (const OptionalFeature &each : optionalFeatures)
-    if (unit.isGpu() && each.serves(unit))
+    if ((unit.isGpu() || halves.has(each.feature)) && each.serves(unit))
       wanted.add(each.feature);
   if (unit.hasWarps() || unit.wouldGainFromWarps)
     wanted.add(Feature::Warps);
@@ -81,7 +86,8 @@ Variant compileForWarps(const Program &program, const KernelSource &source,
   lowerAndReport(unit, options);
   const Features wanted = findWanted(unit);
   unit.features.bits =
-      wanted.bits & Features{Feature::Warps, Feature::SubGroups, Feature::FloatAtomics}.bits;
+      wanted.bits &
+      Features{Feature::Warps, Feature::SubGroups, Feature::FloatAtomics, Feature::Halves}.bits;
   return emitVariant(unit, wanted, options, image);
 }
 

@@ -35,6 +35,11 @@ CallInst *emitBuiltin(IRBuilderBase &builder, const Twine &name, Type *result,
   return emitCall(builder, mangled + (arguments.empty() ? "v" : ""), result, arguments);
 }
 
+unsigned widthOf(const Type *type) {
+  const auto *vector = dyn_cast<FixedVectorType>(type);
+  return vector != nullptr ? vector->getNumElements() : 1;
+}
+
 bool isOddType(const Type *type) {
   if (type->isIntegerTy())
     return !is_contained({1U, 8U, 16U, 32U, 64U}, type->getIntegerBitWidth());

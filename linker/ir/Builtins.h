@@ -12,6 +12,9 @@ inline constexpr StringLiteral helperPrefix = "fn.";
 CallInst *emitBuiltin(IRBuilderBase &builder, const Twine &name, Type *result,
                       ArrayRef<Value *> arguments);
 
+/// The lanes of a vector, and 1 for anything else.
+unsigned widthOf(const Type *type);
+
 /// An integer that SPIR-V lacks, or a floating-point type that can only be carried about.
 bool isOddType(const Type *type);
 

@@ -81,6 +81,7 @@ void loopOverTeams(Unit &unit);
 void optimiseKernel(Unit &unit);
 void expandMemoryIntrinsics(Unit &unit);
 void vectorise(Unit &unit);
+void supplyMaths(Unit &unit);
 void approximateMaths(Unit &unit);
 void refuseUnsupported(Unit &unit);
 void resolveLaunch(Unit &unit);

@@ -31,21 +31,27 @@ void reconcileCalls(Function &callee) {
 
 } // namespace
 
+std::unique_ptr<Module> readLibrary(const Program &program, StringRef file) {
+  const std::string path = concat(program.libraryFolder, '/', file.str());
+  SMDiagnostic problem;
+  std::unique_ptr<Module> library =
+      getLazyIRFileModule(path, problem, program.module->getContext());
+  if (!library)
+    throw Error("cannot read the device runtime ", path, ": ", problem.getMessage().str());
+  library->setTargetTriple(program.module->getTargetTriple());
+  library->setDataLayout(program.module->getDataLayout());
+  if (llvm::Error error = library->materializeMetadata())
+    throw Error(toString(std::move(error)));
+  if (NamedMDNode *flags = library->getModuleFlagsMetadata())
+    flags->clearOperands();
+  return library;
+}
+
 void linkRuntime(Program &program) {
   Module &module = *program.module;
-  SMDiagnostic problem;
-  std::unique_ptr<Module> runtime =
-      getLazyIRFileModule(program.runtimePath, problem, module.getContext());
-  if (!runtime)
-    throw Error("cannot read the device runtime ", program.runtimePath, ": ",
-                problem.getMessage().str());
-  runtime->setTargetTriple(module.getTargetTriple());
-  runtime->setDataLayout(module.getDataLayout());
-  if (llvm::Error error = runtime->materializeMetadata())
-    throw Error(toString(std::move(error)));
-  for (Module *each : {&module, runtime.get()})
-    if (NamedMDNode *flags = each->getModuleFlagsMetadata())
-      flags->clearOperands();
+  std::unique_ptr<Module> runtime = readLibrary(program, "deviceRTL.bc");
+  if (NamedMDNode *flags = module.getModuleFlagsMetadata())
+    flags->clearOperands();
   for (GlobalObject &global : runtime->global_objects()) {
     global.setComdat(nullptr);
     if (!global.isDeclaration() && !global.hasLocalLinkage() && !isNeededLater(global.getName()))

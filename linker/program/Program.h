@@ -41,7 +41,7 @@ struct KernelSource {
 
 struct Program {
   std::unique_ptr<Module> module;
-  std::string runtimePath;
+  std::string libraryFolder;
   std::vector<KernelSource> kernels;
   /// The variables that the host can ask for by name.
   SetVector<GlobalVariable *> exported;
@@ -68,6 +68,8 @@ void lowerConstructors(Program &program);
 void foldLongDouble(Program &program);
 void lowerLongDouble(Program &program);
 void callRuntimeForIntrinsics(Program &program);
+/// A file of deviceRTL's bitcode, whose functions are read as they are linked.
+std::unique_ptr<Module> readLibrary(const Program &program, StringRef file);
 void linkRuntime(Program &program);
 void mapMaths(Program &program);
 void simplifyProgram(Program &program);

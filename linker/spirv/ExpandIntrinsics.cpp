@@ -7,6 +7,7 @@
 
 #include <llvm/Analysis/InstSimplifyFolder.h>
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/PatternMatch.h>
 
 namespace ompspirv {
 namespace {
@@ -164,11 +165,30 @@ Value *emitRegrouping(IRBuilderBase &builder, Value *from, Type *type) {
   return result;
 }
 
+/// LLVM asks whether any or all lanes are true by comparing them as the bits of one integer.
+Value *emitVote(IRBuilderBase &builder, Instruction &instruction) {
+  using namespace PatternMatch;
+  CmpPredicate predicate;
+  Value *lanes = nullptr;
+  const APInt *bits = nullptr;
+  if (!match(&instruction, m_ICmp(predicate, m_BitCast(m_Value(lanes)), m_APInt(bits))) ||
+      !ICmpInst::isEquality(predicate) || !lanes->getType()->isIntOrIntVectorTy(1) ||
+      !(bits->isZero() || bits->isAllOnes()))
+    return nullptr;
+  Value *vote = emitBuiltin(builder, bits->isZero() ? "Any" : "All", builder.getInt1Ty(), lanes);
+  return bits->isZero() == (predicate == CmpInst::ICMP_EQ) ? builder.CreateNot(vote) : vote;
+}
+
 } // namespace
 
 void expandIntrinsics(Unit &unit) {
   IRBuilder<InstSimplifyFolder> builder(unit.module->getContext(),
                                         InstSimplifyFolder(unit.module->getDataLayout()));
+  for (ICmpInst *comparison : instructionsOf<ICmpInst>(*unit.module)) {
+    builder.SetInsertPoint(comparison);
+    if (Value *vote = emitVote(builder, *comparison))
+      replaceInstruction(comparison, vote);
+  }
   for (Instruction *instruction : instructionsOf<Instruction>(*unit.module)) {
     builder.SetInsertPoint(instruction);
     Type *type = instruction->getType();

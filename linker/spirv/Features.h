@@ -1,4 +1,5 @@
-// What only some GPUs have. A kernel that gains from such a feature gets variants with and without.
+// What only some devices have. A kernel that gains from such a feature gets variants with and
+// without.
 #pragma once
 
 #include "support/Llvm.h"
@@ -7,6 +8,7 @@ namespace ompspirv {
 
 /// A later one matters more, so that counting down goes from the best set to the worst.
 enum class Feature : uint8_t {
+  Halves,       ///< Arithmetic on `_Float16`.
   FloatAtomics, ///< SPV_EXT_shader_atomic_float_add.
   SubGroups,    ///< Shuffles among lanes that may have branched apart.
   Clock,        ///< The cycle counter of Intel's GPUs.

@@ -12,6 +12,7 @@ void readClock(Unit &unit);
 void expandWideOperations(Unit &unit);
 void expandAtomics(Unit &unit);
 void expandIntrinsics(Unit &unit);
+void emulateHalves(Unit &unit);
 void splitAggregates(Unit &unit);
 void assignAddressSpaces(Unit &unit);
 void splitIntegers(Unit &unit);
@@ -20,6 +21,7 @@ void tidyForDrivers(Unit &unit);
 
 /// Whether the kernel has atomics that SPV_EXT_shader_atomic_float_add would speed up.
 bool addsFloatsAtomically(Unit &unit);
+bool usesHalves(Unit &unit);
 bool usesSubGroups(Unit &unit);
 /// Whether it asks for the time, and so would read the clock of an Intel GPU.
 bool countsCycles(Unit &unit);

@@ -1,5 +1,6 @@
 #include "support/Optimiser.h"
 
+#include "ir/Builtins.h"
 #include "support/Calls.h"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
@@ -45,7 +46,7 @@ public:
                                                    TTI::TargetCostKind /*kind*/) const override {
     InstructionCost cost = 0;
     for (Type *type : types)
-      cost += type->isVectorTy() ? lanesOf(type) : 0;
+      cost += type->isVectorTy() ? widthOf(type) : 0;
     return cost;
   }
 
@@ -54,7 +55,7 @@ public:
                                   TTI::OperandValueInfo /*value*/,
                                   const Instruction * /*access*/) const override {
     const bool isExpressible =
-        lanesOf(type) <= 16 && !(type->isVectorTy() && type->isPtrOrPtrVectorTy());
+        widthOf(type) <= 16 && !(type->isVectorTy() && type->isPtrOrPtrVectorTy());
     return isExpressible ? 1 : 1000;
   }
 
@@ -66,18 +67,13 @@ public:
         opcode, type, kind, left, right, operands, context);
     // No processor divides vectors of integers, and few multiply 64-bit ones quickly.
     if (Instruction::isIntDivRem(opcode) && type->isVectorTy())
-      return (cost + 2) * lanesOf(type);
+      return (cost + 2) * widthOf(type);
     // On a GPU they take two registers, so counters are better left narrow.
     return (isGpu || type->isVectorTy()) && type->getScalarType()->isIntegerTy(64) ? cost * 2
                                                                                    : cost;
   }
 
 private:
-  static unsigned lanesOf(Type *type) {
-    const auto *vector = dyn_cast<FixedVectorType>(type);
-    return vector != nullptr ? vector->getNumElements() : 1;
-  }
-
   bool isGpu;
 };
 

@@ -1,12 +1,14 @@
 // A driver vectorises across work-items, and the CPU shape has only one. So its loops are
 // vectorised here, by LLVM's usual rules: floating-point sums keep their order unless they are an
 // OpenMP reduction's. The user's own vector types are split first, as most are not valid SPIR-V.
+#include "ir/Maths.h"
 #include "kernel/Unit.h"
 #include "kernel/optimise/VectorRemarks.h"
 #include "support/CodeGenerator.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/VFABIDemangler.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
@@ -72,6 +74,28 @@ void splitUserVectors(Unit &unit) {
     unit.run("always-inline,globaldce,function(expand-reductions,scalarizer<load-store>,dce)");
 }
 
+/// The vectoriser knows the vector forms of intrinsics, and must be told those of built-ins.
+void offerVectorMaths(Module &module) {
+  for (CallInst *call : instructionsOf<CallInst>(module)) {
+    const MathsFunction *maths = findMaths(*call->getCalledFunction());
+    if (maths == nullptr || isa<IntrinsicInst>(call) || call->getType()->isVectorTy())
+      continue;
+    IRBuilder<> builder(call);
+    SmallVector<std::string> forms;
+    for (const unsigned width : {2, 4, 8, 16}) {
+      Type *type = FixedVectorType::get(call->getType(), width);
+      // This is only to declare it.
+      CallInst *sample =
+          emitBuiltin(builder, "ocl_" + maths->builtin, type,
+                      SmallVector<Value *>(call->arg_size(), PoisonValue::get(type)));
+      forms.push_back(concat("_ZGV_LLVM_N", width, std::string(call->arg_size(), 'v'), '_',
+                             calleeName(call).str(), '(', calleeName(sample).str(), ')'));
+      sample->eraseFromParent();
+    }
+    VFABI::setVectorVariantNames(call, forms);
+  }
+}
+
 /// With a width of 1, the vectoriser only interleaves iterations.
 void interleave(Unit &unit) {
   bool isWanted = false;
@@ -108,6 +132,7 @@ void vectorise(Unit &unit) {
   // scalar.
   setLlvmOption("enable-early-exit-vectorization", "false");
   std::unique_ptr<Module> scalar = CloneModule(*unit.module);
+  offerVectorMaths(*unit.module);
   unit.plan.vectors = explainVectoriser(unit.module->getContext(), [&unit] {
     unit.run("function(loop(loop-rotate),loop-vectorize,early-cse,instcombine<no-verify-fixpoint>,"
              "simplifycfg,loop-mssa(licm),scalarize-masked-mem-intrin,expand-reductions)");
