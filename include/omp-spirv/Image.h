@@ -76,7 +76,7 @@ struct Variant {
   bool freeGeometry = false;
   bool loopsOverTeams = false;
   TeamLayout teamLayout = TeamLayout::AsLaunched;
-  /// How many iterations of its loop suit one GPU thread; only a matter of speed.
+  /// How many iterations of its loop suit one thread; only a matter of speed.
   uint32_t iterationsPerThread = 1;
   /// Unless it is empty, the kernel has no loop: it must get at least this many threads in all.
   Formula iterations;

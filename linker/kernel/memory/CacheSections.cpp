@@ -70,7 +70,8 @@ void cacheIn(Unit &unit, Function &region) {
     emitService(unit, builder, service::flushCache, cache, section);
   }
   unit.hasCostlyTeams = true;
-  unit.variant.iterationsPerThread = iterationsThatRepayACache;
+  if (unit.isGpu())
+    unit.variant.iterationsPerThread = iterationsThatRepayACache;
 }
 
 } // namespace

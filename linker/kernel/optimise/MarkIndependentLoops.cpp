@@ -85,12 +85,30 @@ void giveSeveralIterations(Unit &unit) {
       std::max(unit.variant.iterationsPerThread, shortLoopIterations);
 }
 
-void overlapIterations(Unit &unit, Loop &loop, ArrayRef<Instruction *> accesses) {
+size_t costOf(const Loop &loop) {
   size_t cost = 0;
   for (const BasicBlock *block : loop.blocks())
     for (const Instruction &instruction : *block)
       cost += costOf(instruction);
-  if (cost > shortLoopInstructions)
+  return cost;
+}
+
+/// Waking another core takes a driver as long as this many instructions do.
+void giveCoresEnough(Unit &unit, const Loop &loop) {
+  constexpr size_t instructionsOfWakingUp = 1 << 16;
+  const auto mayTakeLong = [](const Instruction &instruction) {
+    const auto *call = dyn_cast<CallInst>(&instruction);
+    if (call == nullptr || isa<IntrinsicInst>(call))
+      return instruction.getOpcode() == Instruction::FRem;
+    const MathsFunction *maths = findMaths(*call->getCalledFunction());
+    return maths == nullptr || maths->onCpu != MathsFunction::Cpu::Own;
+  };
+  if (none_of(loop.blocks(), [&](const BasicBlock *block) { return any_of(*block, mayTakeLong); }))
+    unit.variant.iterationsPerThread = std::max<size_t>(instructionsOfWakingUp / costOf(loop), 1);
+}
+
+void overlapIterations(Unit &unit, Loop &loop, ArrayRef<Instruction *> accesses) {
+  if (costOf(loop) > shortLoopInstructions)
     return;
   giveSeveralIterations(unit);
   if (const uint32_t count = overlapFor(accesses); count > 1)
@@ -137,6 +155,8 @@ void markLoopsOf(Unit &unit, Function &function, bool mayBeSequential) {
       continue;
     if (!mayBeSequential && !hasPrivateMemory(unit, function))
       markIndependent(*loop, accesses);
+    if (!unit.isGpu() && unit.variant.freeGeometry)
+      giveCoresEnough(unit, *loop);
     if (unit.isGpu() && !(mayBeSequential && carriesOrderedSum(*loop)))
       overlapIterations(unit, *loop, accesses);
   }

@@ -97,6 +97,8 @@ struct Grid {
   uint32_t groups = 1;
   uint32_t groupSize = 1;
   std::optional<uint64_t> localBytes; ///< Set if the kernel has the local-memory parameter.
+  /// It takes less time than handing it to another thread would.
+  bool isBrief = false;
 
   bool operator==(const Grid &) const = default;
 };

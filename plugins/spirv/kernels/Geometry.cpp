@@ -113,6 +113,17 @@ uint64_t groupsForFlatLoop(const Geometry &geometry, const Variant &variant, uin
              : std::max(fewest, std::min(most, residentGroups(geometry, variant, limits)));
 }
 
+/// For a loop on a CPU whose iterations are known to be light, so that a group needs many.
+bool isLight(const Variant &variant, uint64_t tripCount) {
+  return variant.shape == Shape::Cpu && variant.iterationsPerThread > 1 && tripCount != 0;
+}
+
+/// Past one for each core, a whole number each, so that none ends long after the others.
+uint64_t groupsForLightLoop(const Variant &variant, uint64_t tripCount, uint32_t cores) {
+  const uint64_t most = std::max<uint64_t>(tripCount / variant.iterationsPerThread, 1);
+  return most <= cores ? most : cores * std::min<uint64_t>(most / cores, cpuGroupsPerUnit);
+}
+
 uint64_t teamsForLoop(const Geometry &geometry, const Kernel &kernel, const Variant &variant,
                       uint64_t tripCount, const GeometryLimits &limits) {
   if (kernel.distribution == Distribution::None)
@@ -120,6 +131,8 @@ uint64_t teamsForLoop(const Geometry &geometry, const Kernel &kernel, const Vari
   const uint64_t resident = residentGroups(geometry, variant, limits);
   if (tripCount == 0)
     return resident;
+  if (isLight(variant, tripCount))
+    return groupsForLightLoop(variant, tripCount, limits.computeUnits);
   if (variant.shape == Shape::Cpu)
     return std::min(resident, tripCount);
   if (kernel.distribution == Distribution::AmongTeams)
@@ -220,6 +233,8 @@ Geometry chooseGeometry(const Kernel &kernel, const Variant &variant, const tgt_
   geometry.teams = static_cast<uint32_t>(teams);
   geometry.groups =
       static_cast<uint32_t>(variant.loopsOverTeams ? std::min(teams, sensibleGroups) : teams);
+  geometry.isBrief = isLight(variant, launch.trip_count) &&
+                     launch.trip_count / variant.iterationsPerThread < 2 && geometry.groups == 1;
   return geometry;
 }
 

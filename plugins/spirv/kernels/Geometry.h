@@ -41,6 +41,7 @@ struct Geometry {
   uint64_t groupsInAll = 1;
   uint64_t localBytes = 0;
   GroupScratch scratch;
+  bool isBrief = false; ///< One core runs it in a few microseconds.
 };
 
 /// Throws `Error` if the launch cannot run on the device.

@@ -220,6 +220,7 @@ void LoadedKernel::enqueue(Queue &queue, const tgt_rtl_launch &request, const Ge
     parameters.push_back(valueOf(field));
 
   Grid grid{geometry.groups, geometry.groupSize};
+  grid.isBrief = geometry.isBrief;
   if (variant.usesLocalMemory)
     grid.localBytes = geometry.localBytes;
   queue.launch(label, *built.program, grid, parameters, std::move(messages), clock,

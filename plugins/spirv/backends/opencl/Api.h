@@ -41,6 +41,7 @@ struct OpenClTarget {
   std::string buildOptions;
   MemoryApi memoryApi = MemoryApi::BufferSvm;
   bool hasFineGrainBuffers = false;
+  bool runsOnCallingThread = false; ///< cl_intel_exec_by_local_thread.
   Quirks quirks;
   uint64_t maxAllocation = 0;
 };

@@ -125,13 +125,17 @@ std::shared_lock<std::shared_mutex> OpenClContext::declareAllocations(cl_kernel 
   return lock;
 }
 
-std::unique_ptr<DriverStream> OpenClContext::createStream(bool timed) {
-  const std::array<cl_queue_properties, 3> profiled{CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE,
-                                                    0};
+cl_command_queue OpenClContext::createQueue(cl_queue_properties flags) const {
+  const std::array<cl_queue_properties, 3> properties{CL_QUEUE_PROPERTIES, flags, 0};
   cl_int code = CL_SUCCESS;
   cl_command_queue queue = api.clCreateCommandQueueWithProperties(
-      handle, target.device, timed ? profiled.data() : nullptr, &code);
+      handle, target.device, flags != 0 ? properties.data() : nullptr, &code);
   target.check(code, "clCreateCommandQueueWithProperties");
+  return queue;
+}
+
+std::unique_ptr<DriverStream> OpenClContext::createStream(bool timed) {
+  cl_command_queue queue = createQueue(timed ? CL_QUEUE_PROFILING_ENABLE : 0);
   if (target.memoryApi == MemoryApi::BufferSvm) {
     const std::scoped_lock lock(mutex);
     queues.push_back(queue);

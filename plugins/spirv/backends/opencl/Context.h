@@ -20,6 +20,7 @@ public:
   [[nodiscard]] Fit fitOf(const std::string &architecture) const override;
   std::unique_ptr<DriverProgram> load(KernelCode binary) override;
 
+  [[nodiscard]] cl_command_queue createQueue(cl_queue_properties flags) const;
   /// Lets the kernel's next launch reach every allocation. None is freed while the result is held.
   [[nodiscard]] std::shared_lock<std::shared_mutex> declareAllocations(cl_kernel kernel);
 

@@ -132,6 +132,7 @@ private:
     if (!info.isGpu && info.reachesHostMemory) {
       target.memoryApi = MemoryApi::SystemSvm;
       info.transferMode = TransferMode::HostCopy;
+      target.runsOnCallingThread = extensions.contains("cl_intel_exec_by_local_thread");
     } else if (extensions.contains("cl_intel_unified_shared_memory")) {
       target.memoryApi = MemoryApi::Usm;
       info.transferMode = TransferMode::Staged;

@@ -2,8 +2,10 @@
 
 #include "backends/opencl/Program.h"
 #include "common/Error.h"
+#include "os/HostState.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace ompspirv::opencl {
 
@@ -39,12 +41,34 @@ void OpenClStream::launch(DriverProgram &program, const Grid &grid,
   const size_t global = local * grid.groups;
   const auto argumentsHeld = kernel.setArguments(arguments, grid.localBytes);
   const auto allocationsHeld = context.declareAllocations(kernel.handle());
+  if (grid.isBrief && target.runsOnCallingThread && commands.empty() && !holdsOtherWork &&
+      !isExposed)
+    return runDirectly(kernel.handle());
   enqueue("clEnqueueNDRangeKernel", api.clEnqueueNDRangeKernel, kernel.handle(), 1, nullptr,
           &global, &local);
   commands.back().program = &program;
 }
 
+void OpenClStream::runDirectly(cl_kernel kernel) {
+  if (directQueue == nullptr) {
+    const DefaultFloatingPoint floatingPoint;
+    directQueue = context.createQueue(CL_QUEUE_THREAD_LOCAL_EXEC_ENABLE_INTEL);
+  }
+  // The kernel must not meet the program's traps. Changing the whole environment would take a tenth
+  // of the launch, and the driver restores the flags itself.
+  femode_t modes;
+  fegetmode(&modes);
+  fesetmode(FE_DFL_MODE);
+  const size_t one = 1;
+  const cl_int code =
+      api.clEnqueueNDRangeKernel(directQueue, kernel, 1, nullptr, &one, &one, 0, nullptr, nullptr);
+  fesetmode(&modes);
+  target.check(code, "clEnqueueNDRangeKernel");
+}
+
 void OpenClStream::wait() {
+  if (!std::exchange(holdsOtherWork, false) && commands.empty() && !isExposed)
+    return;
   try {
     target.check(api.clFinish(queue), "clFinish");
     for (const Command &command : commands)
@@ -57,6 +81,7 @@ void OpenClStream::wait() {
 }
 
 std::shared_ptr<DriverEvent> OpenClStream::record() {
+  holdsOtherWork = true;
   cl_event marker = nullptr;
   target.check(api.clEnqueueMarkerWithWaitList(queue, 0, nullptr, &marker),
                "clEnqueueMarkerWithWaitList");
@@ -67,6 +92,7 @@ std::shared_ptr<DriverEvent> OpenClStream::record() {
 }
 
 void OpenClStream::follow(const std::shared_ptr<DriverEvent> &event) {
+  holdsOtherWork = true;
   cl_event marker = static_cast<OpenClEvent &>(*event).marker.get();
   target.check(api.clEnqueueBarrierWithWaitList(queue, 1, &marker, nullptr),
                "clEnqueueBarrierWithWaitList");
@@ -98,6 +124,7 @@ void OpenClStream::check(const Command &command) const {
 }
 
 tgt_rtl_native_handles OpenClStream::nativeHandles() {
+  isExposed = true;
   return {target.platform, target.device, context.handle, queue};
 }
 

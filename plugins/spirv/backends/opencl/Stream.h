@@ -29,6 +29,8 @@ private:
   /// `function` takes the queue, the arguments, a wait list and an event to set.
   template <class Enqueue, class... Arguments>
   void enqueue(const char *call, Enqueue function, Arguments... arguments);
+  /// One work-item, on this thread. Nothing may be queued, since it would not wait for that.
+  void runDirectly(cl_kernel kernel);
   /// Throws `Error` if the finished command has failed.
   void check(const Command &command) const;
 
@@ -38,6 +40,10 @@ private:
   cl_command_queue queue;
   std::vector<Command> commands; ///< Those whose outcome has not been read.
   uint64_t commandCount = 0;
+  /// The queue runs its commands at once, on the thread that gives them. Made at its first use.
+  cl_command_queue directQueue = nullptr;
+  bool holdsOtherWork = false; ///< Markers or barriers, since the last wait.
+  bool isExposed = false;      ///< The program may add commands of its own.
 };
 
 } // namespace ompspirv::opencl
