@@ -78,16 +78,21 @@ unsigned lanesOf(const Type *type) {
 
 /// LLVM expands the other reductions itself, but these only where there is no NaN.
 Value *emitExtremeLane(IRBuilderBase &builder, Value *vector, Intrinsic::ID id) {
-  Value *extreme = builder.CreateExtractElement(vector, uint64_t{0});
-  for (unsigned lane = 1; lane < lanesOf(vector->getType()); ++lane) {
-    Value *next = builder.CreateExtractElement(vector, lane);
-    extreme =
+  while (vector->getType()->isVectorTy()) {
+    const unsigned half = widthOf(vector->getType()) / 2;
+    const auto emitHalf = [&](unsigned first) {
+      return half == 1 ? builder.CreateExtractElement(vector, first)
+                       : builder.CreateShuffleVector(vector, createSequentialMask(first, half, 0));
+    };
+    Value *low = emitHalf(0);
+    Value *high = emitHalf(half);
+    vector =
         id == Intrinsic::vector_reduce_fmin || id == Intrinsic::vector_reduce_fmax
             ? emitBuiltin(builder, id == Intrinsic::vector_reduce_fmin ? "ocl_fmin" : "ocl_fmax",
-                          next->getType(), {extreme, next})
-            : emitStrictExtreme(builder, extreme, next, id == Intrinsic::vector_reduce_fminimum);
+                          low->getType(), {low, high})
+            : emitStrictExtreme(builder, low, high, id == Intrinsic::vector_reduce_fminimum);
   }
-  return extreme;
+  return vector;
 }
 
 Value *emitIntrinsic(IRBuilderBase &builder, IntrinsicInst &call) {

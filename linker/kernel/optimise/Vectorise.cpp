@@ -96,26 +96,80 @@ void offerVectorMaths(Module &module) {
   }
 }
 
-/// With a width of 1, the vectoriser only interleaves iterations.
-void interleave(Unit &unit) {
-  bool isWanted = false;
-  for (Function &function : *unit.module) {
+void forEachLoop(Module &module, function_ref<void(Loop &)> visit) {
+  for (Function &function : module) {
     if (function.isDeclaration())
       continue;
     const DominatorTree tree(function);
-    for (const LoopInfo loops(tree); Loop *loop : loops.getLoopsInPreorder()) {
-      if (loop->getLoopID() != nullptr)
-        loop->setLoopID(
-            makePostTransformationMetadata(function.getContext(), loop->getLoopID(),
-                                           {"llvm.loop.vectorize.", "llvm.loop.interleave."}, {}));
-      if (const auto count = getOptionalIntLoopAttribute(loop, attribute::overlapped)) {
-        addStringMetadataToLoop(loop, "llvm.loop.vectorize.enable", 1);
-        addStringMetadataToLoop(loop, "llvm.loop.vectorize.width", 1);
-        addStringMetadataToLoop(loop, "llvm.loop.interleave.count", *count);
-        isWanted = true;
-      }
-    }
+    for (const LoopInfo loops(tree); Loop *loop : loops.getLoopsInPreorder())
+      visit(*loop);
   }
+}
+
+bool contains(const Loop &loop, function_ref<bool(const Instruction &)> matches) {
+  return any_of(loop.blocks(), [&](const BasicBlock *block) { return any_of(*block, matches); });
+}
+
+void dropHints(Loop &loop) {
+  if (loop.getLoopID() != nullptr)
+    loop.setLoopID(makePostTransformationMetadata(
+        loop.getHeader()->getContext(), loop.getLoopID(),
+        {"llvm.loop.vectorize.", "llvm.loop.interleave.", "llvm.loop.isvectorized"}, {}));
+}
+
+void request(Loop &loop, unsigned width, unsigned copies) {
+  addStringMetadataToLoop(&loop, "llvm.loop.vectorize.enable", 1);
+  addStringMetadataToLoop(&loop, "llvm.loop.vectorize.width", width);
+  addStringMetadataToLoop(&loop, "llvm.loop.interleave.count", copies);
+}
+
+/// A second copy of a maths function gains nothing, and the driver takes longer to compile it.
+void keepMathsSingle(Loop &loop) {
+  if (loop.isInnermost() && contains(loop, [](const Instruction &instruction) {
+        const auto *call = dyn_cast<CallInst>(&instruction);
+        const MathsFunction *maths =
+            call != nullptr ? findMaths(*call->getCalledFunction()) : nullptr;
+        return maths != nullptr && maths->onCpu != MathsFunction::Cpu::Driver;
+      }))
+    addStringMetadataToLoop(&loop, "llvm.loop.interleave.count", 1);
+}
+
+/// A loop inside another may be a short row, which is all remainder. So that gets narrow vectors.
+/// The request lets LLVM reorder sums, but it has done so in the wide loop already.
+void vectoriseRemainders(Unit &unit) {
+  bool isWanted = false;
+  forEachLoop(*unit.module, [&](Loop &loop) {
+    const bool isInLoopOverTeams = loop.getHeader()->getParent() == unit.entry &&
+                                   unit.variant.teamLayout == TeamLayout::AsLaunched;
+    if (loop.getLoopDepth() <= (isInLoopOverTeams ? 2U : 1U) ||
+        !getBooleanLoopAttribute(&loop, "llvm.loop.isvectorized") || contains(loop, hasVectors))
+      return;
+    dropHints(loop);
+    request(loop, 4, 1);
+    isWanted = true;
+  });
+  if (isWanted)
+    unit.run("function(loop-vectorize<vectorize-forced-only;interleave-forced-only>)");
+}
+
+/// A `simd` loop's sum has been reordered by now, yet LLVM would add its lanes one after another.
+void foldLanesInPairs(Module &module) {
+  for (IntrinsicInst *call : instructionsOf<IntrinsicInst>(module))
+    if (is_contained({Intrinsic::vector_reduce_fadd, Intrinsic::vector_reduce_fmul},
+                     call->getIntrinsicID()))
+      call->setHasAllowReassoc(true);
+}
+
+/// With a width of 1, the vectoriser only interleaves iterations.
+void interleave(Unit &unit) {
+  bool isWanted = false;
+  forEachLoop(*unit.module, [&](Loop &loop) {
+    dropHints(loop);
+    if (const auto count = getOptionalIntLoopAttribute(&loop, attribute::overlapped)) {
+      request(loop, 1, *count);
+      isWanted = true;
+    }
+  });
   if (isWanted)
     unit.run("function(loop-vectorize<vectorize-forced-only;interleave-forced-only>,early-cse,"
              "instcombine<no-verify-fixpoint>,simplifycfg)");
@@ -133,10 +187,14 @@ void vectorise(Unit &unit) {
   setLlvmOption("enable-early-exit-vectorization", "false");
   std::unique_ptr<Module> scalar = CloneModule(*unit.module);
   offerVectorMaths(*unit.module);
+  forEachLoop(*unit.module, keepMathsSingle);
   unit.plan.vectors = explainVectoriser(unit.module->getContext(), [&unit] {
-    unit.run("function(loop(loop-rotate),loop-vectorize,early-cse,instcombine<no-verify-fixpoint>,"
-             "simplifycfg,loop-mssa(licm),scalarize-masked-mem-intrin,expand-reductions)");
+    unit.run("function(loop(loop-rotate),loop-vectorize)");
   });
+  vectoriseRemainders(unit);
+  foldLanesInPairs(*unit.module);
+  unit.run("function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),"
+           "scalarize-masked-mem-intrin,expand-reductions)");
 
   if (all_of(instructionsOf<Instruction>(*unit.module),
              [](const Instruction *each) { return isExpressible(*each); }))
