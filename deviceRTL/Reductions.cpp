@@ -11,8 +11,9 @@ namespace {
 /// How many records one thread folds in a row.
 constexpr uint32_t teamFanIn = 16;
 constexpr uint32_t gridFanIn = 40;
+// Crew.cpp has the other half.
 static_assert(maxReductionGroups / (gridFanIn - 1) + gridFanIn <=
-              reductionCounterBytes / sizeof(uint32_t));
+              reductionCounterBytes / 2 / sizeof(uint32_t));
 
 uint32_t teamsLock;
 
@@ -49,9 +50,8 @@ INLINE inline void foldThroughMemory(Records records, bool isMember, uint32_t me
 
 /// The groups form a tree. The last to arrive at a node folds its children, always in the same
 /// order, and climbs on; so no team waits, and a launch of one size always gives the same bits.
-INLINE inline bool foldGroups(Records records, RecordCallback load) {
+INLINE inline bool foldGroups(Records records, RecordCallback load, uint32_t node) {
   const auto [list, bytes, save, fold] = records;
-  uint32_t node = __omp_spirv_group_number();
   auto *counters = fieldPointer<uint32_t>(LaunchField::ReductionCounters);
   for (uint32_t nodes = __omp_spirv_group_count(), spacing = 1; nodes > 1; spacing *= gridFanIn) {
     save(list, __omp_spirv_reduction_record(bytes, node * spacing));
@@ -171,7 +171,7 @@ INLINE int32_t __omp_spirv_reduce_teams(void *list, uint64_t bytes, RecordCallba
       return 0;
     }
   }
-  return foldGroups(records, load);
+  return foldGroups(records, load, group);
 }
 
 /// For a region whose loop the threads of all groups share.
@@ -180,6 +180,7 @@ INLINE int32_t __omp_spirv_reduce_spread(void *list, uint64_t bytes, RecordCallb
   const Records records{list, bytes, save, fold};
   if (threadsCollide())
     foldThroughMemory(records, true, threadNumber(), threadCount(), __omp_spirv_barrier);
-  return (!threadsCollide() || threadNumber() == 0) && foldGroups(records, load);
+  return (!threadsCollide() || threadNumber() == 0) &&
+         foldGroups(records, load, __omp_spirv_team_number());
 }
 }

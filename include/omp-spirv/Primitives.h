@@ -200,6 +200,11 @@ using Routine = Type;
   X(resumeInTurn, resume_in_turn, Late, void(uint32_t threads)) \
   X(runTogether, run_together, Late, void(uint32_t threads)) \
   X(resumeTogether, resume_together, Late, void(uint32_t threads)) \
+  /* Crew.cpp. Its steps take the number of a region, and of a share. */ \
+  X(crewSize, crew_size, Late, uint32_t()) \
+  X(joinCrew, join_crew, Late, bool()) \
+  X(runWithCrew, run_with_crew, Late, void(uint32_t region)) \
+  X(dismissCrew, dismiss_crew, Late, void()) \
   /* Lanes.cpp. A row's length is 0 if it is not known. */ \
   X(chooseLanes, choose_lanes, Late, \
     uint32_t(uint64_t rowLength, RowUse, uint32_t mostTeamsInGroup, \

@@ -39,6 +39,7 @@ struct RegionStrategy {
 // clang-format off
 #define OMP_SPIRV_TEAM_STRATEGIES(X) \
   X(spreadOverCores) \
+  X(serialPartWithCrew) \
   X(teamInOneWorkItem) \
   X(simdOnLanes) \
   X(teamPerWorkItem) \

@@ -4,6 +4,7 @@
 // RUN:   -Xoffload-linker-spirv64 --jobs=1 2> %t.report
 // RUN: grep -A1 'on a GPU:' %t.report | grep -v '^--' | paste - - | sort -n -k9 | FileCheck %s
 // RUN: grep -B1 'spread over all cores' %t.report | FileCheck %s --check-prefix=CORES
+// RUN: grep -B1 'all cores share each loop' %t.report | FileCheck %s --check-prefix=CREW
 #include <omp.h>
 
 #define ROWS for (int row = 0; row < n; row++)
@@ -90,6 +91,8 @@ void spread(int *a, int n) {
   // CHECK: line [[@LINE+1]], {{.*}} spread over the whole GPU{{$}}
 #pragma omp target parallel for
   ROWS a[row] = 1;
+  // CREW-NOT: line
+  // CREW: line [[@LINE+2]],
   // CHECK: line [[@LINE+1]], {{.*}} because code outside the parallel loop uses shared memory
 #pragma omp target
   {
@@ -97,6 +100,8 @@ void spread(int *a, int n) {
     ROWS a[row] = 1;
     a[0] = a[n - 1];
   }
+  // CREW: line [[@LINE+3]],
+  // CREW-NOT: line
   // CHECK: line [[@LINE+1]], {{.*}} because the loop's threads share a variable
 #pragma omp target
   {
@@ -106,5 +111,13 @@ void spread(int *a, int n) {
       slots[a[row]] = row;
       a[row] = slots[a[n + row]];
     }
+  }
+  // The second region is no loop, so the number of threads matters.
+#pragma omp target
+  {
+#pragma omp parallel for
+    ROWS a[row] = 1;
+#pragma omp parallel
+    a[omp_get_thread_num()] = 2;
   }
 }

@@ -1,8 +1,8 @@
 // Finds the kernels that cannot tell how many teams they have, so that the plan may choose.
 //
 // One kind is a `distribute` loop that forks only anonymous regions. The other has no `teams` at
-// all, and one anonymous region: its loop is shared among the threads of all teams, which changes
-// nothing as long as a launch has one.
+// all, and only anonymous regions: their loops are shared among the threads of all teams, which
+// changes nothing as long as a launch has one.
 #include "frontend/clang/Anonymity.h"
 
 namespace ompspirv {
@@ -47,14 +47,17 @@ void freeThreadsOf(const KernelSource &kernel) {
 void spreadIfAlone(const KernelSource &kernel, const Observers &observers) {
   Function &body = bodyOf(kernel);
   const SmallVector<CallInst *> forks = callsIn(body, ParallelCall::name);
-  if (forks.size() != 1 || !isAnonymousFork(*forks.front()) || observers.find(body, nullptr))
+  if (forks.empty() || !all_of(forks, [](CallInst *fork) { return isAnonymousFork(*fork); }) ||
+      observers.find(body, nullptr))
     return;
-  Function &region = *ParallelCall{forks.front()}.body();
-  CallInst *count = findIterationCount(region);
-  count->setCalledFunction(declare(*body.getParent(), count->getType()->isIntegerTy(32)
-                                                          ? service::spread32
-                                                          : service::spread64));
-  region.addFnAttr(attribute::spreads);
+  for (CallInst *fork : forks) {
+    Function &region = *ParallelCall{fork}.body();
+    CallInst *count = findIterationCount(region);
+    count->setCalledFunction(declare(*body.getParent(), count->getType()->isIntegerTy(32)
+                                                            ? service::spread32
+                                                            : service::spread64));
+    region.addFnAttr(attribute::spreads);
+  }
   freeThreadsOf(kernel);
 }
 

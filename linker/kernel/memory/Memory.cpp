@@ -44,7 +44,11 @@ Value *allocateForTeam(Unit &unit, IRBuilderBase &builder, uint64_t bytes, Align
     return emitOffset(builder, emitLocalMemory(builder),
                       reserve(variant.localBytes, bytes, alignment));
   return emitOffset(builder, emitCall(builder, primitive::teamArea),
-                    reserve(variant.teamAreaBytes, bytes, alignment));
+                    reserveForTeam(unit, bytes, alignment));
+}
+
+uint64_t reserveForTeam(Unit &unit, uint64_t bytes, Align alignment) {
+  return reserve(unit.variant.teamAreaBytes, bytes, alignment);
 }
 
 uint64_t reserveForThreads(Unit &unit, uint64_t bytes, Align alignment) {

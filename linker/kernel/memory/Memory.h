@@ -13,7 +13,8 @@ Value *emitRoundedUp(IRBuilderBase &builder, Value *room, Align alignment);
 
 /// Local memory in the GPU shape while that lasts, else the team's area.
 Value *allocateForTeam(Unit &unit, IRBuilderBase &builder, uint64_t bytes, Align alignment);
-/// Gives the offset in each thread's area.
+/// These two give the offset in each team's area, and in each thread's.
+uint64_t reserveForTeam(Unit &unit, uint64_t bytes, Align alignment);
 uint64_t reserveForThreads(Unit &unit, uint64_t bytes, Align alignment);
 Value *emitThreadAddress(IRBuilderBase &builder, Value *thread, uint64_t offset);
 

@@ -1,5 +1,7 @@
 // A region without `teams` has one team, and so one core or one group. If all that it does is an
 // anonymous loop, many teams can share that loop instead, and the program cannot tell.
+#include "kernel/strategies/SpreadThreads.h"
+
 #include "kernel/analysis/LoopSizes.h"
 #include "kernel/analysis/Sharing.h"
 #include "kernel/regions/Threads.h"
@@ -25,15 +27,10 @@ Objection object(Unit &unit) {
   return std::nullopt;
 }
 
-/// The launch has as many teams as fill the device. Those that the loop has no work for leave.
-void prepare(Unit &unit) {
-  unit.variant.teamLayout = TeamLayout::Spread;
-  unit.variant.maxThreads = unit.isGpu() ? usualTeamThreads : 1;
-  unit.variant.preferredThreads = 0;
-  CallInst *fork = unit.forks().front();
-
-  Function &region = *fork->getCalledFunction();
+/// The teams that the loop has no work for leave.
+void idleSpareTeams(Unit &unit, Function &region) {
   SmallVector<CallInst *> counts = unit.readsOf(LaunchField::Teams);
+  erase_if(counts, [&](const CallInst *count) { return count->getFunction() != &region; });
   counts.append(callsIn(region, primitive::groupCount));
   Value *workers = callsIn(region, primitive::regionSize).front()->getArgOperand(1);
   IRBuilder<> builder(&isolateEntry(region)->front());
@@ -52,16 +49,27 @@ void prepare(Unit &unit) {
 
 } // namespace
 
+void spreadLoops(Unit &unit) {
+  unit.variant.teamLayout = TeamLayout::Spread;
+  unit.variant.maxThreads = unit.isGpu() ? usualTeamThreads : 1;
+  unit.variant.preferredThreads = 0;
+  FunctionSet regions;
+  for (const CallInst *fork : unit.forks())
+    regions.insert(fork->getCalledFunction());
+  for (Function *region : regions)
+    idleSpareTeams(unit, *region);
+}
+
 const TeamStrategy strategy::spreadOverCores{.shape = Shape::Cpu,
                                              .words =
                                                  "the one team's loop is spread over all cores",
                                              .object = object,
-                                             .prepare = prepare};
+                                             .prepare = spreadLoops};
 
 const TeamStrategy strategy::spreadOverGroups{
     .shape = Shape::Gpu,
     .words = "the one team's loop is spread over the whole GPU",
     .object = object,
-    .prepare = prepare};
+    .prepare = spreadLoops};
 
 } // namespace ompspirv
