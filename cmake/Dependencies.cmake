@@ -2,7 +2,10 @@
 set(OMP_SPIRV_DEPS "$ENV{HOME}/.cache/omp-spirv/deps" CACHE PATH "Where scripts/setup installs")
 
 find_program(OMP_SPIRV_TRANSLATOR llvm-spirv-19 HINTS ${OMP_SPIRV_DEPS}/pocl/bin
-             DOC "The Khronos SPIR-V translator, for NVIDIA cards")
+             DOC "The Khronos SPIR-V translator, for NVIDIA and AMD cards")
 find_file(OMP_SPIRV_LIBDEVICE libdevice.10.bc
           HINTS ${OMP_SPIRV_DEPS}/cuda ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES nvvm/libdevice
           DOC "CUDA's maths library, for NVIDIA cards")
+find_file(OMP_SPIRV_OCML ocml.bc HINTS ${OMP_SPIRV_DEPS}/rocm/lib ENV ROCM_PATH /opt/rocm
+          PATH_SUFFIXES amdgcn/bitcode DOC "ROCm's maths library, for AMD cards")
+find_program(OMP_SPIRV_LLD ld.lld HINTS ${LLVM_TOOLS_BINARY_DIR} DOC "LLVM's linker, for AMD cards")

@@ -28,7 +28,7 @@ struct Setting {
 namespace settings {
 
 inline constexpr Setting plugin{
-    "LIBOMPTARGET_PLUGIN", "spirv|opencl|level_zero|level0|cuda", "all devices",
+    "LIBOMPTARGET_PLUGIN", "spirv|opencl|level_zero|level0|cuda|amd", "all devices",
     "`spirv` hides the stock library's devices; the others also keep only one back end."};
 inline constexpr Setting device{
     "LIBOMPTARGET_SPIRV_DEVICE", "TEXT", "no filter",
@@ -80,12 +80,19 @@ inline constexpr Setting profile{"LIBOMPTARGET_PROFILE", "PATH", "none",
                                  "Writes a trace that Perfetto opens."};
 inline constexpr Setting pluginProfile{"LIBOMPTARGET_PLUGIN_PROFILE", "t|1|f|0", "f",
                                        "Prints the time of each kernel and transfer at exit."};
-inline constexpr Setting translator{
-    "LIBOMPTARGET_SPIRV_TRANSLATOR", "PATH", "the one found when omp-spirv was built",
-    "The `llvm-spirv` program, which NVIDIA cards need for kernels not linked with `--aot`."};
+inline constexpr Setting translator{"LIBOMPTARGET_SPIRV_TRANSLATOR", "PATH",
+                                    "the one found when omp-spirv was built",
+                                    "The `llvm-spirv` program, which NVIDIA and AMD cards need for "
+                                    "kernels not linked with `--aot`."};
 inline constexpr Setting libdevice{"LIBOMPTARGET_SPIRV_LIBDEVICE", "PATH",
                                    "the one found when omp-spirv was built",
-                                   "CUDA's `libdevice.10.bc`, needed likewise."};
+                                   "CUDA's `libdevice.10.bc`, needed likewise by NVIDIA cards."};
+inline constexpr Setting ocml{"LIBOMPTARGET_SPIRV_OCML", "PATH",
+                              "the one found when omp-spirv was built",
+                              "ROCm's `ocml.bc`, needed likewise by AMD cards."};
+inline constexpr Setting lld{"LIBOMPTARGET_SPIRV_LLD", "PATH",
+                             "the one found when omp-spirv was built",
+                             "The `ld.lld` program, needed likewise by AMD cards."};
 inline constexpr Setting clang{"OMP_SPIRV_CLANG", "PATH", "the one found when omp-spirv was built",
                                "The stock clang 22 that our `clang` and `clang++` commands run."};
 inline constexpr Setting dependencies{"OMP_SPIRV_DEPS", "PATH",
@@ -101,8 +108,8 @@ inline constexpr std::array all{
     &plugin,     &device,         &deviceType, &deviceLevel,      &targetOffload, &defaultDevice,
     &shape,      &cacheDirectory, &cacheSize,  &buildThreads,     &heapSize,      &stackSize,
     &printfSize, &poolThreshold,  &teams,      &teamsThreadLimit, &wait,          &info,
-    &profile,    &pluginProfile,  &translator, &libdevice,        &clang,         &dependencies,
-    &icdVendors, &icdFilenames};
+    &profile,    &pluginProfile,  &translator, &libdevice,        &ocml,          &lld,
+    &clang,      &dependencies,   &icdVendors, &icdFilenames};
 
 } // namespace settings
 } // namespace ompspirv

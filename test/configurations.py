@@ -49,8 +49,8 @@ GROUPS = [
     configurations(["level-zero"], ["gpu"]),
     configurations(["cuda"], ["gpu"]),
 ]
-# Level Zero on real hardware runs only when asked for by name.
-ALL = [c for group in GROUPS for c in group] + configurations(["intel-gpu"], ["gpu"])
+# Real Intel and AMD GPUs run only when asked for by name.
+ALL = [c for group in GROUPS for c in group] + configurations(["intel-gpu", "amd-gpu"], ["gpu"])
 
 
 class ConfiguredShTest(lit.formats.ShTest):

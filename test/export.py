@@ -108,7 +108,7 @@ def main():
     parser.add_argument("-j", dest="jobs", type=int, default=os.cpu_count(), help="builds at once")
     options = parser.parse_intermixed_args()
     options.folder, options.build = options.folder.resolve(), options.build.resolve()
-    options.driver = "cuda" if options.aot.startswith("sm_") else "intel-gpu"
+    options.driver = {"sm_": "cuda", "gfx": "amd-gpu"}.get(options.aot[:3], "intel-gpu")
     if options.folder.exists():
         parser.error(f"{options.folder} exists already")
 

@@ -19,6 +19,9 @@ path = os.pathsep.join([config.llvm_tools, os.environ["PATH"], "/usr/local/cuda/
 config.environment["PATH"] = path
 config.environment["OMP_SPIRV_DEPS"] = config.deps
 config.environment["HOME"] = os.environ["HOME"]
+# These say where ROCm is, and which AMD card to use in which mode.
+rocm = ("ROCM_", "ROCR_", "HIP_VISIBLE_", "HSA_")
+config.environment |= {name: value for name, value in os.environ.items() if name.startswith(rocm)}
 config.environment["LIBOMPTARGET_SPIRV_CACHE_DIR"] = f"{config.test_exec_root}/kernel-cache"
 # Tests count a driver's calls and the cache's entries, and leave no core idle.
 config.environment["LIBOMPTARGET_SPIRV_BUILD_THREADS"] = "0"
@@ -43,13 +46,15 @@ config.substitutions += [
     ("%stock-clang", f"{config.llvm_tools}/clang"),
     ("%spirv-link", f"{config.build}/libexec/omp-spirv/spirv-link"),
     ("%spirv-to-ptx", f"{config.build}/libexec/omp-spirv/spirv-to-ptx"),
+    ("%spirv-to-amdgpu", f"{config.build}/libexec/omp-spirv/spirv-to-amdgpu"),
+    ("%translator", config.translator),
 ]
 
 # scripts/setup installs every other driver, so a test fails if one of those is missing.
 absent_drivers = set() if os.path.exists("/dev/nvidiactl") else {"cuda"}
 # `--param aot` has Intel's GPU compiler build every device test's kernels, for a data-centre GPU
-# and a client one, on their way to Level Zero.
-aot = ["pvc", "cfl"] if "aot" in lit_config.params else []
+# and a client one, on their way to Level Zero. They are also built for three families of AMD's.
+aot = ["pvc", "cfl", "gfx90a", "gfx942", "gfx1100"] if "aot" in lit_config.params else []
 config.test_format = ConfiguredShTest(
     lit_config.params.get("configs", "spread"), config.build, absent_drivers, aot
 )

@@ -34,6 +34,8 @@ struct Interop {
     const std::string_view backend = device->info.backend;
     if (backend == "cuda")
       return {omp_ifr_cuda_driver, "cuda_driver"};
+    if (backend == "amd")
+      return {omp_ifr_hip, "hip"};
     return {backend == "opencl" ? omp_ifr_opencl : omp_ifr_level_zero, device->info.backend};
   }
 
@@ -55,21 +57,27 @@ struct Interop {
 struct Property {
   const char *name;
   omp_interop_rc_t type;
-  /// The C type of its value under OpenCL, Level Zero and CUDA.
-  std::array<const char *, 3> typeNames;
+  /// The C type of its value under OpenCL, Level Zero, CUDA and HIP.
+  std::array<const char *, 4> typeNames;
 };
+
+constexpr std::array<const char *, 4> always(const char *name) { return {name, name, name, name}; }
 
 /// From omp_ipr_fr_id (-1) downwards.
 constexpr std::array<Property, -omp_ipr_first> properties{{
-    {"fr_id", omp_irc_type_int, {"omp_interop_fr_t", "omp_interop_fr_t", "omp_interop_fr_t"}},
-    {"fr_name", omp_irc_type_str, {"const char *", "const char *", "const char *"}},
-    {"vendor", omp_irc_type_int, {"int", "int", "int"}},
-    {"vendor_name", omp_irc_type_str, {"const char *", "const char *", "const char *"}},
-    {"device_num", omp_irc_type_int, {"int", "int", "int"}},
-    {"platform", omp_irc_type_ptr, {"cl_platform_id", "ze_driver_handle_t", nullptr}},
-    {"device", omp_irc_type_ptr, {"cl_device_id", "ze_device_handle_t", "CUdevice"}},
-    {"device_context", omp_irc_type_ptr, {"cl_context", "ze_context_handle_t", "CUcontext"}},
-    {"targetsync", omp_irc_type_ptr, {"cl_command_queue", "ze_command_list_handle_t", "CUstream"}},
+    {"fr_id", omp_irc_type_int, always("omp_interop_fr_t")},
+    {"fr_name", omp_irc_type_str, always("const char *")},
+    {"vendor", omp_irc_type_int, always("int")},
+    {"vendor_name", omp_irc_type_str, always("const char *")},
+    {"device_num", omp_irc_type_int, always("int")},
+    {"platform", omp_irc_type_ptr, {"cl_platform_id", "ze_driver_handle_t", nullptr, nullptr}},
+    {"device", omp_irc_type_ptr, {"cl_device_id", "ze_device_handle_t", "CUdevice", "hipDevice_t"}},
+    {"device_context",
+     omp_irc_type_ptr,
+     {"cl_context", "ze_context_handle_t", "CUcontext", "hipCtx_t"}},
+    {"targetsync",
+     omp_irc_type_ptr,
+     {"cl_command_queue", "ze_command_list_handle_t", "CUstream", "hipStream_t"}},
 }};
 
 const Property *findProperty(omp_interop_property_t id) {
@@ -78,8 +86,8 @@ const Property *findProperty(omp_interop_property_t id) {
 
 const char *typeName(const Interop &interop, const Property &property) {
   const omp_intptr_t runtime = interop.runtime().id;
-  if (runtime == omp_ifr_cuda_driver)
-    return property.typeNames[2];
+  if (runtime == omp_ifr_cuda_driver || runtime == omp_ifr_hip)
+    return property.typeNames[runtime == omp_ifr_hip ? 3 : 2];
   return property.typeNames[runtime == omp_ifr_opencl ? 0 : 1];
 }
 
@@ -92,8 +100,10 @@ omp_interop_rc_t checkQuery(const Interop *interop, omp_interop_property_t id,
     return omp_irc_out_of_range;
   if (typeName(*interop, *property) == nullptr)
     return omp_irc_no_value;
-  const bool isCudaDevice = id == omp_ipr_device && interop->runtime().id == omp_ifr_cuda_driver;
-  const omp_interop_rc_t type = isCudaDevice ? omp_irc_type_int : property->type;
+  const omp_intptr_t runtime = interop->runtime().id;
+  const bool numbersDevices = runtime == omp_ifr_cuda_driver || runtime == omp_ifr_hip;
+  const omp_interop_rc_t type =
+      id == omp_ipr_device && numbersDevices ? omp_irc_type_int : property->type;
   return type == wanted ? omp_irc_success : type;
 }
 

@@ -57,7 +57,8 @@ enum class TeamLayout : uint8_t {
 
 /// A variant compiled at link time with --aot.
 struct NativeCode {
-  /// `sm_90` holds PTX and `sm_90.cubin` machine code; `pvc` and its kin an Intel GPU binary.
+  /// `sm_90` holds PTX and `sm_90.cubin` machine code, `gfx90a` an AMD code object, and `pvc` an
+  /// Intel GPU binary.
   std::string architecture;
   Blob code;
 };

@@ -4,13 +4,13 @@
 
 // clang-format off
 
-/// X(C's name, parameters, LLVM's intrinsic, OpenCL.std's name, who computes it on an NVIDIA card,
+/// X(C's name, parameters, LLVM's intrinsic, OpenCL.std's name, who computes it on a GPU,
 ///   who does in the CPU shape)
 ///
-/// A function with an intrinsic is folded and vectorised by LLVM. `Processor` means that NVIDIA's
-/// instruction set has it, and `Library` that libdevice does, under C's name. `Own` means that
-/// deviceRTL/maths has it, `Driver` that its result is exact, and `EachLane` that only the driver's
-/// scalar form is used.
+/// A function with an intrinsic is folded and vectorised by LLVM. For NVIDIA's and AMD's cards,
+/// `Processor` means that LLVM's code generator has it, and `Library` that the vendor's bitcode
+/// does. `Own` means that deviceRTL/maths has it, `Driver` that its result is exact, and `EachLane`
+/// that only the driver's scalar form is used.
 #define OMP_SPIRV_MATHS(X) \
   X(acos,      Unary,   acos,          acos,      Library,   Own) \
   X(acosh,     Unary,   not_intrinsic, acosh,     Library,   Own) \

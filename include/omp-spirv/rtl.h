@@ -28,7 +28,7 @@ typedef enum { TGT_RTL_MEMORY_DEVICE, TGT_RTL_MEMORY_HOST, TGT_RTL_MEMORY_SHARED
 typedef struct {
   const char *name;
   const char *platform;
-  const char *backend; /* "opencl", "level_zero" or "cuda". */
+  const char *backend; /* "opencl", "level_zero", "cuda" or "amd". */
   const char *uid;
   uint64_t memory_bytes;
   uint64_t local_memory_bytes;

@@ -8,18 +8,18 @@
 namespace ompspirv {
 
 struct MathsFunction {
-  enum class Nvidia : uint8_t { Processor, Library };
+  enum class Gpu : uint8_t { Processor, Library };
   enum class Cpu : uint8_t { Driver, EachLane, Own };
 
   StringLiteral name; ///< For `double`.
   Intrinsic::ID intrinsic;
   StringLiteral builtin;
-  Nvidia onNvidia;
+  Gpu onGpu;
   Cpu onCpu;
 };
 
-#define OMP_SPIRV_ROW(name, parameters, intrinsic, builtin, nvidia, cpu)                           \
-  MathsFunction{#name, Intrinsic::intrinsic, #builtin, MathsFunction::Nvidia::nvidia,              \
+#define OMP_SPIRV_ROW(name, parameters, intrinsic, builtin, gpu, cpu)                              \
+  MathsFunction{#name, Intrinsic::intrinsic, #builtin, MathsFunction::Gpu::gpu,                    \
                 MathsFunction::Cpu::cpu},
 inline constexpr std::array mathsFunctions{OMP_SPIRV_MATHS(OMP_SPIRV_ROW)};
 #undef OMP_SPIRV_ROW

@@ -3,7 +3,7 @@
 // SPIR-V's operations take whichever lanes arrive together, which on most GPUs is all that have not
 // branched off. NVIDIA's lanes drift apart, and must be told whom to wait for. So each operation
 // stands in a function of its own, whose first parameter is that mask. Drivers inline the function
-// and drop the mask; the translator to PTX knows the function by its name.
+// and drop the mask; our own translators know the function by its name.
 #pragma once
 
 #include "support/Calls.h"

@@ -21,6 +21,7 @@ struct NativeTarget {
 };
 
 extern const NativeTarget nvidiaTarget;
+extern const NativeTarget amdTarget;
 extern const NativeTarget intelTarget;
 
 /// Throws `Error` if no vendor has that architecture.

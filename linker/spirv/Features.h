@@ -6,6 +6,10 @@
 
 namespace ompspirv {
 
+/// Every GPU has the registers for a group this large. A kernel that needs more says so in its
+/// SPIR-V.
+inline constexpr uint32_t threadsThatAlwaysFit = 256;
+
 /// A later one matters more, so that counting down goes from the best set to the worst.
 enum class Feature : uint8_t {
   Halves,       ///< Arithmetic on `_Float16`.

@@ -80,7 +80,6 @@ void hideEntryFlags(Function &function) {
 
 void describeKernel(Unit &unit) {
   // A group has 65,536 registers, and a thread at most 255.
-  constexpr uint32_t threadsThatAlwaysFit = 256;
   LLVMContext &context = unit.module->getContext();
   const auto numbers = [&context](ArrayRef<uint32_t> values) {
     SmallVector<Metadata *> operands;

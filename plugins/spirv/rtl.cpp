@@ -65,12 +65,12 @@ int32_t perform(tgt_rtl_queue *handle, const Operation &operation) noexcept {
 
 Device &deviceAt(int32_t number) { return Plugin::get().device(number); }
 
-MemoryKind kindOf(tgt_rtl_memory kind) {
+MemoryKind kindOn(const Device &device, tgt_rtl_memory kind) {
   switch (kind) {
   case TGT_RTL_MEMORY_DEVICE:
     return MemoryKind::Device;
   case TGT_RTL_MEMORY_HOST:
-    return MemoryKind::Host;
+    return device.info.hostMemoryLacksAtomics ? MemoryKind::Shared : MemoryKind::Host;
   case TGT_RTL_MEMORY_SHARED:
     return MemoryKind::Shared;
   }
@@ -203,11 +203,17 @@ int32_t __tgt_rtl_is_device_memory(int32_t device, const void *address) {
 }
 
 int32_t __tgt_rtl_data_alloc(int32_t device, uint64_t size, tgt_rtl_memory kind, void **address) {
-  return attempt([&] { *address = deviceAt(device).allocateData(size, kindOf(kind)); });
+  return attempt([&] {
+    Device &owner = deviceAt(device);
+    *address = owner.allocateData(size, kindOn(owner, kind));
+  });
 }
 
 int32_t __tgt_rtl_data_delete(int32_t device, void *address, tgt_rtl_memory kind) {
-  return attemptRelease([&] { deviceAt(device).free(address, kindOf(kind)); });
+  return attemptRelease([&] {
+    Device &owner = deviceAt(device);
+    owner.free(address, kindOn(owner, kind));
+  });
 }
 
 int32_t __tgt_rtl_data_lock(int32_t device, void *host, uint64_t size) {
@@ -271,7 +277,7 @@ int32_t __tgt_rtl_synchronize(tgt_rtl_queue *queue) {
 
 int32_t __tgt_rtl_data_delete_when_done(tgt_rtl_queue *queue, void *address, tgt_rtl_memory kind) {
   return withQueue(queue, [&](Queue &on) {
-    on.freeWhenDone({static_cast<char *>(address), {&on.device, kindOf(kind)}});
+    on.freeWhenDone({static_cast<char *>(address), {&on.device, kindOn(on.device, kind)}});
   });
 }
 

@@ -1,6 +1,6 @@
 // The step after the last iteration passes the largest int, which is no overflow of the program's.
 // A CPU takes too long over this loop in the GPU shape.
-// REQUIRES: shape-cpu || cuda
+// REQUIRES: shape-cpu || cuda || amd-gpu
 // RUN: %offload-cc -ftrapv %s -o %t
 // RUN: %run %t
 #include "check.h"

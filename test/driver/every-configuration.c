@@ -8,6 +8,7 @@
 // RUN: %if intel-cpu %{ grep 'driver .*Intel(R) OpenCL (opencl)' %t.devices %}
 // RUN: %if level-zero || intel-gpu %{ grep 'driver .*(level_zero)' %t.devices %}
 // RUN: %if cuda %{ grep 'driver .*(cuda)' %t.devices %}
+// RUN: %if amd-gpu %{ grep 'driver .*(amd)' %t.devices %}
 #include "check.h"
 
 int answer(int device);

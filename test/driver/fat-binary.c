@@ -1,5 +1,5 @@
 // With a second target, the stock library's devices are numbered together with ours.
-// UNSUPPORTED: level-zero, intel-gpu, cuda
+// UNSUPPORTED: level-zero, intel-gpu, cuda, amd-gpu
 // RUN: %offload-cc -fopenmp-targets=x86_64-pc-linux-gnu %s %S/../Inputs/answer.c -o %t
 // RUN: %run env -u LIBOMPTARGET_PLUGIN %t | FileCheck %s --check-prefix=BOTH
 // RUN: %run env LIBOMPTARGET_PLUGIN=spirv %t | FileCheck %s --check-prefix=OURS

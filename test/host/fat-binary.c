@@ -1,5 +1,5 @@
 // The stock library's four host devices follow ours, and everything works across the two kinds.
-// UNSUPPORTED: cuda, intel-gpu
+// UNSUPPORTED: cuda, intel-gpu, amd-gpu
 // RUN: %offload-cc -fopenmp-targets=x86_64-pc-linux-gnu %s -o %t
 // RUN: %run env -u LIBOMPTARGET_PLUGIN %t | FileCheck %s -DCOUNT=5
 // RUN: %run env LIBOMPTARGET_PLUGIN=spirv %t | FileCheck %s -DCOUNT=1

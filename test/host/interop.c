@@ -1,6 +1,7 @@
 // Each back end describes itself and hands out its objects.
 // RUN: %offload-cc %s -o %t
-// RUN: %run %t %if level-zero %{ level_zero %} %else %{ %if cuda %{ cuda_driver %} %else %{ opencl %} %}
+// RUN: %run %t %if level-zero || intel-gpu %{ level_zero %} %if cuda %{ cuda_driver %} \
+// RUN:   %if amd-gpu %{ hip %} %if pocl || intel-cpu %{ opencl %}
 #include "check.h"
 
 #include <omp.h>

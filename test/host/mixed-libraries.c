@@ -1,5 +1,5 @@
 // One process holds a library built with omp-spirv and one built with the stock tools.
-// UNSUPPORTED: cuda, intel-gpu
+// UNSUPPORTED: cuda, intel-gpu, amd-gpu
 // DEFINE: %{stock-cc} = clang -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu -I%S/../Inputs \
 // DEFINE:   -Wl,-rpath,$(llvm-config --libdir)
 // DEFINE: %{both} = env -u LIBOMPTARGET_PLUGIN

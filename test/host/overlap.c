@@ -1,6 +1,6 @@
 // Independent nowait regions run at once, even if they map the same input: each waits for the
 // other.
-// UNSUPPORTED: cuda, intel-gpu
+// UNSUPPORTED: cuda, intel-gpu, amd-gpu
 // RUN: %offload-cc %s -o %t && %run env POCL_CPU_MIN_CU_COUNT=2 %t
 #include "check.h"
 

@@ -1,7 +1,7 @@
 // unified_shared_memory copies nothing where the device reaches host memory, else is refused.
 // RUN: %offload-cc %s -o %t
 // RUN: %if level-zero %{ not --crash %run %t 2>&1 | FileCheck %s %} %else %{ %run %t %}
-// UNSUPPORTED: cuda
+// UNSUPPORTED: cuda, amd-gpu
 // CHECK: requires unified_shared_memory, but kernels on device 0 {{.*}} cannot reach
 #include "check.h"
 

@@ -27,14 +27,24 @@ add_dependencies(rtl-test-objects plugin-test-modules)
 add_executable(rtl-tests)
 target_link_libraries(rtl-tests PRIVATE rtl-test-objects omptarget.rtl.spirv)
 
-# Stand-ins for the other two kinds of driver. docs/backends.md describes them.
-function(add_mock_driver name source)
-  add_library(${name} MODULE Inputs/drivers/${source})
-  target_include_directories(${name} PRIVATE ../level-zero
+# Stand-ins for the other kinds of driver. docs/backends.md describes them.
+function(add_mock_driver name)
+  list(TRANSFORM ARGN PREPEND Inputs/drivers/)
+  add_library(${name} MODULE ${ARGN})
+  target_include_directories(${name} PRIVATE ../level-zero Inputs/drivers
                              $<TARGET_PROPERTY:omp-spirv-plugin,INTERFACE_INCLUDE_DIRECTORIES>)
   target_compile_options(${name} PRIVATE -O0)
   set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/drivers)
 endfunction()
 add_mock_driver(mock-opencl OpenCl.cpp)
-add_mock_driver(mock-cuda Cuda.cpp)
+add_mock_driver(mock-cuda ModuleApi.cpp Cuda.cpp)
 set_target_properties(mock-cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1)
+
+find_package(nlohmann_json REQUIRED)
+add_mock_driver(mock-hip ModuleApi.cpp hip/CodeObject.cpp hip/Executor.cpp hip/Hip.cpp)
+set_target_properties(mock-hip PROPERTIES OUTPUT_NAME amdhip64 SUFFIX .so.6
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/drivers/rocm/lib)
+target_compile_definitions(mock-hip PRIVATE OMP_SPIRV_MOCK_HIP)
+target_link_libraries(mock-hip PRIVATE omp-spirv-plugin nlohmann_json::nlohmann_json)
+target_link_options(mock-hip PRIVATE
+                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Inputs/drivers/hip/exports.map)

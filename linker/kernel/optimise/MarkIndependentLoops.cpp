@@ -71,7 +71,7 @@ size_t costOf(const Instruction &instruction) {
   const MathsFunction *maths = call != nullptr && isa<IntrinsicInst>(call)
                                    ? findMaths(&MathsFunction::intrinsic, call->getIntrinsicID())
                                    : nullptr;
-  if (maths != nullptr ? maths->onNvidia == MathsFunction::Nvidia::Library
+  if (maths != nullptr ? maths->onGpu == MathsFunction::Gpu::Library
                        : call != nullptr && !isa<IntrinsicInst>(call))
     return function;
   return instruction.getOpcode() == Instruction::FDiv ||

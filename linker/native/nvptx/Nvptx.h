@@ -5,8 +5,7 @@
 
 namespace ompspirv {
 
-/// The architecture is `sm_` and a number. The entry point has no local-memory parameter: that
-/// memory is the launch's dynamic shared memory.
+/// The architecture is `sm_` and a number.
 std::string translateToPtx(StringRef spirv, StringRef architecture);
 
 /// Replaces the calls that the Khronos translator wrote by NVVM intrinsics and libdevice calls.

@@ -55,6 +55,7 @@ struct DeviceInfo {
   uint64_t localMemoryBytes = 0;
   uint32_t computeUnits = 1;
   uint32_t maxThreads = 1;
+  uint64_t maxWorkItems = UINT64_MAX; ///< In all groups of a launch.
   /// A group whose size is a multiple of this leaves no lane idle. Where the driver picks a size
   /// for each kernel, as Intel's do, this is the largest.
   uint32_t subGroupSize = 1;
@@ -65,6 +66,9 @@ struct DeviceInfo {
   bool reachesHostMemory = false;
   /// When the host touches shared memory, the driver takes the whole allocation from the device.
   bool migratesWholeAllocations = false;
+  /// Kernels' atomics work in shared memory but not in `MemoryKind::Host`, which is then only for
+  /// the plugin's own buffers.
+  bool hostMemoryLacksAtomics = false;
   /// If false, `Context::load` starts neither a compiler nor a thread.
   bool loadMayCompile = true;
   TransferMode transferMode = TransferMode::Driver;

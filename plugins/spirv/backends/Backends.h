@@ -7,6 +7,7 @@
 // X(its name in LIBOMPTARGET_PLUGIN, the function in its Drivers.cpp)
 #define OMP_SPIRV_BACKENDS(X)                                                                      \
   X("cuda", cudaDrivers)                                                                           \
+  X("amd", amdDrivers)                                                                             \
   X("level_zero", levelZeroDrivers)                                                                \
   X("opencl", openClDrivers)
 

@@ -9,6 +9,7 @@
 
 namespace ompspirv {
 
+inline constexpr uint32_t amdPciVendor = 0x1002;
 inline constexpr uint32_t intelPciVendor = 0x8086;
 inline constexpr uint32_t nvidiaPciVendor = 0x10de;
 

@@ -216,7 +216,9 @@ Geometry chooseGeometry(const Kernel &kernel, const Variant &variant, const tgt_
   chooseThreads(geometry, kernel, variant, launch, limits);
   measureGroup(geometry, variant, launch, limits);
 
-  const uint64_t possibleGroups = limits.reducesAcrossTeams ? maxReductionGroups : maxTeams;
+  const uint64_t possibleGroups =
+      std::min(limits.reducesAcrossTeams ? maxReductionGroups : maxTeams,
+               limits.maxWorkItems / geometry.groupSize);
   uint64_t sensibleGroups = std::min(possibleGroups, affordableGroups(geometry, limits));
   if (variant.loopsOverTeams)
     sensibleGroups = std::min(sensibleGroups, residentGroups(geometry, variant, limits));

@@ -11,6 +11,7 @@ namespace ompspirv {
 struct GeometryLimits {
   uint32_t computeUnits = 1;
   uint32_t maxGroupSize = 1;
+  uint64_t maxWorkItems = UINT64_MAX;
   uint32_t subGroupSize = 1;
   uint32_t residentThreads = 1; ///< On one compute unit.
   uint64_t localMemoryBytes = 0;

@@ -24,6 +24,7 @@ GeometryLimits limitsOf(const Device &device, const BuiltKernel &built) {
       lists(*built.variant, LaunchField::Stacks) || lists(*built.variant, LaunchField::StackBytes);
   return {.computeUnits = std::max(info.computeUnits, 1U),
           .maxGroupSize = std::max(std::min(info.maxThreads, program.maxThreads), 1U),
+          .maxWorkItems = info.maxWorkItems,
           .subGroupSize = std::max(info.subGroupSize, 1U),
           .residentThreads = program.residentThreads,
           .localMemoryBytes =
@@ -65,7 +66,10 @@ LoadedKernel::LoadedKernel(LoadedImage &image, const Kernel &kernel)
                                     : concat("kernel ", kernel.name, " (", kernel.location, ")")) {}
 
 uint64_t LoadedKernel::hostArguments() const {
-  return image.device.info.transferMode == TransferMode::Staged ? kernel.reductionResults : 0;
+  const DeviceInfo &info = image.device.info;
+  return info.transferMode == TransferMode::Staged && !info.hostMemoryLacksAtomics
+             ? kernel.reductionResults
+             : 0;
 }
 
 bool LoadedKernel::talksToHost() const {

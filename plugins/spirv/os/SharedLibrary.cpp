@@ -25,6 +25,14 @@ void *SharedLibrary::symbol(const char *name) const {
   return address;
 }
 
+int flagsForDriverWithLlvm() {
+  // A driver that binds to another LLVM than its own crashes. Deep binding prevents that, but also
+  // bypasses a replaced malloc, and sanitizers refuse it; so it is used only when needed.
+  const bool llvmIsGlobal = dlsym(RTLD_DEFAULT, "LLVMContextCreate") != nullptr;
+  const bool isSanitized = dlsym(RTLD_DEFAULT, "__sanitizer_set_report_path") != nullptr;
+  return llvmIsGlobal && !isSanitized ? RTLD_DEEPBIND : 0;
+}
+
 std::string fileContaining(const void *code) {
   Dl_info library{};
   std::error_code ignored;

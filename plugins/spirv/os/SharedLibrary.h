@@ -23,6 +23,9 @@ private:
   void *handle;
 };
 
+/// The extra flags for a driver that holds an LLVM or loads one.
+int flagsForDriverWithLlvm();
+
 /// The file from which the code at this address was loaded, as an absolute path.
 std::string fileContaining(const void *code);
 

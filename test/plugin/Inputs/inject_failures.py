@@ -15,11 +15,12 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-CALL = r"(?:cl|ze|cu)[A-Z]\w+"
+CALL = r"(?:cl|ze|cu|hip)[A-Z]\w+"
 
 
-def calls_in_source(folder):
-    code = "".join(re.sub(r"//.*", "", path.read_text()) for path in folder.iterdir())
+def calls_in_source(folders):
+    files = [path for folder in folders for path in folder.iterdir()]
+    code = "".join(re.sub(r"//.*", "", path.read_text()) for path in files)
     return {name.removesuffix("_fn") for name in re.findall(rf"\b{CALL}", code)}
 
 
@@ -69,7 +70,7 @@ def complaint(call, result, options):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--source", type=Path, required=True, help="the back end's folder")
+    parser.add_argument("--source", type=Path, action="append", required=True, help="its folders")
     parser.add_argument("--mode", action="append", help="settings under which to run")
     parser.add_argument("--harmless", nargs="*", default=[])
     parser.add_argument("--without-code", nargs="*", default=[], help="these return only null")
@@ -95,7 +96,9 @@ def main():
                     failures += 1
             tried.add(call)
 
-    missed = calls_in_source(options.source) - tried - set(options.unreached)
+    # A folder that two back ends share names the calls of both.
+    own = {call for call in calls_in_source(options.source) if call[:2] == min(tried)[:2]}
+    missed = own - tried - set(options.unreached)
     if missed:
         print("never called:", *sorted(missed))
     return 1 if failures or missed else 0

@@ -27,7 +27,7 @@ TEST(OptionsTest, ValuesAreReadInEverySpelling) {
 }
 
 TEST(OptionsTest, ABadValueIsRefusedWithWhatWouldDo) {
-  expectRefusal("LIBOMPTARGET_PLUGIN", "vulkan", "spirv, opencl, level_zero, level0, cuda");
+  expectRefusal("LIBOMPTARGET_PLUGIN", "vulkan", "spirv, opencl, level_zero, level0, cuda, amd");
   expectRefusal("LIBOMPTARGET_DEVICETYPE", "fpga", "gpu, cpu, all");
   expectRefusal("LIBOMPTARGET_DEVICES", "tile", "device, subdevice");
   expectRefusal("LIBOMPTARGET_SPIRV_SHAPE", "round", "cpu, gpu");

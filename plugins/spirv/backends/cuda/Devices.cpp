@@ -2,9 +2,9 @@
 
 #include "backends/DeviceIdentity.h"
 #include "backends/cuda/Context.h"
-#include "backends/cuda/Translator.h"
-#include "common/Error.h"
-#include "kernels/SpirvModule.h"
+#include "backends/module_api/Devices.h"
+#include "backends/module_api/Translator.h"
+#include "os/ChildProcess.h"
 #include "os/SharedLibrary.h"
 
 #include <array>
@@ -13,13 +13,10 @@
 namespace ompspirv::cuda {
 namespace {
 
-/// What spirv-to-ptx turns into instructions that every card has.
-SpirvSupport translatableSpirv(int capability) {
-  SpirvSupport support{spirvVersion(1, 4), baseFeatures()};
-  support.features.insert({"GenericPointer", "Float16", "Float64", "Int64Atomics",
-                           "AtomicFloat32AddEXT", "AtomicFloat64AddEXT",
-                           "SPV_EXT_shader_atomic_float_add"});
-  addSubGroupShuffles(support);
+constexpr std::string_view driverName = "the NVIDIA driver";
+
+SpirvSupport spirvFor(unsigned capability) {
+  SpirvSupport support = translatableSpirv();
   // Before Volta, the lanes of a warp ran in lock step.
   if (capability >= 70)
     support.features.insert({warpsFeature, "GroupNonUniformBallot"});
@@ -28,46 +25,47 @@ SpirvSupport translatableSpirv(int capability) {
 
 std::string driverIdentity(const CudaApi &api) {
   int version = 0;
-  api.check(api.cuDriverGetVersion(&version), "cuDriverGetVersion", "the NVIDIA driver");
+  api.call(driverName, api.driverVersion, &version);
   // The API gives only CUDA's version; the driver's is in the name of its file.
   std::error_code ignored;
-  return concat(
-      version, ' ',
-      std::filesystem::canonical(fileContaining(reinterpret_cast<void *>(api.cuInit)), ignored));
+  return concat(version, ' ',
+                std::filesystem::canonical(
+                    fileContaining(reinterpret_cast<void *>(api.init.address)), ignored));
 }
 
 FoundDevice describeDevice(const CudaApi &api, int ordinal, const std::string &driver) {
-  CudaTarget target{
-      .api = api, .name = concat("NVIDIA card ", ordinal), .translator = translatorPath()};
-  target.check(api.cuDeviceGet(&target.device, ordinal), "cuDeviceGet");
+  CudaCard card{
+      {.name = concat("NVIDIA card ", ordinal), .translator = ownProgram("spirv-to-ptx")}};
+  api.call(card.name, api.getDevice, &card.device, ordinal);
   std::array<char, 256> name{};
-  target.check(api.cuDeviceGetName(name.data(), name.size() - 1, target.device), "cuDeviceGetName");
-  target.name = name.data();
+  api.call(card.name, api.cuDeviceGetName, name.data(), static_cast<int>(name.size() - 1),
+           card.device);
+  card.name = name.data();
 
   const auto attribute = [&](DeviceAttribute which) {
     int value = 0;
-    target.check(api.cuDeviceGetAttribute(&value, which, target.device), "cuDeviceGetAttribute");
+    api.call(card.name, api.cuDeviceGetAttribute, &value, which, card.device);
     return static_cast<uint32_t>(value);
   };
   using enum DeviceAttribute;
-  target.computeCapability =
+  card.computeCapability =
       10 * attribute(ComputeCapabilityMajor) + attribute(ComputeCapabilityMinor);
-  target.sharedMemoryBytes = static_cast<int>(attribute(MaxSharedMemoryOptIn));
+  card.architecture = concat("sm_", card.computeCapability);
+  card.sharedMemoryBytes = static_cast<int>(attribute(MaxSharedMemoryOptIn));
   size_t memoryBytes = 0;
-  target.check(api.cuDeviceTotalMem(&memoryBytes, target.device), "cuDeviceTotalMem");
+  api.call(card.name, api.cuDeviceTotalMem, &memoryBytes, card.device);
   std::array<uint8_t, 16> uuid{};
-  target.check(api.cuDeviceGetUuid(uuid.data(), target.device), "cuDeviceGetUuid");
+  api.call(card.name, api.cuDeviceGetUuid, uuid.data(), card.device);
 
-  return {{.name = target.name,
+  return {{.name = card.name,
            .platform = "NVIDIA CUDA",
            .backend = "cuda",
            .uid = uuidText(uuid),
            .pciAddress =
                pciAddressText(attribute(PciDomain), attribute(PciBus), attribute(PciDevice), 0),
-           .compilerIdentity = concat(driver, " sm_", target.computeCapability, '\n',
-                                      translatorIdentity(target.translator)),
+           .compilerIdentity = concat(driver, '\n', translatorIdentity(card)),
            .memoryBytes = memoryBytes,
-           .localMemoryBytes = static_cast<uint64_t>(target.sharedMemoryBytes),
+           .localMemoryBytes = static_cast<uint64_t>(card.sharedMemoryBytes),
            .computeUnits = attribute(Multiprocessors),
            .maxThreads = attribute(MaxThreadsPerBlock),
            .subGroupSize = attribute(WarpSize),
@@ -77,30 +75,23 @@ FoundDevice describeDevice(const CudaApi &api, int ordinal, const std::string &d
            .loadMayCompile = false,
            .transferMode = TransferMode::Staged,
            .batchSize = CudaGraph::length,
-           .spirv = translatableSpirv(target.computeCapability)},
-          [target] { return std::make_unique<CudaContext>(target); }};
+           .spirv = spirvFor(card.computeCapability)},
+          [api, card] { return std::make_unique<CudaContext>(api, card); }};
 }
 
 } // namespace
 
 Findings findDevices(const CudaApi &api) {
   int count = 0;
-  if (const Result started = api.cuInit(0); started != noDevice) {
-    api.check(started, "cuInit", "the NVIDIA driver");
-    api.check(api.cuDeviceGetCount(&count), "cuDeviceGetCount", "the NVIDIA driver");
+  if (const Result started = api.init(0); started != noDevice) {
+    api.check(started, api.init.name, driverName);
+    api.call(driverName, api.deviceCount, &count);
   }
   if (count == 0)
     throw Error("it finds no card. Check nvidia-smi and CUDA_VISIBLE_DEVICES");
   const std::string driver = driverIdentity(api);
-  Findings findings;
-  for (int ordinal = 0; ordinal < count; ++ordinal) {
-    try {
-      findings.devices.push_back(describeDevice(api, ordinal, driver));
-    } catch (const Error &error) {
-      findings.skipped.push_back(concat("CUDA device ", ordinal, ": ", error.what()));
-    }
-  }
-  return findings;
+  return describeEach(count, "CUDA",
+                      [&](int ordinal) { return describeDevice(api, ordinal, driver); });
 }
 
 } // namespace ompspirv::cuda

@@ -1,11 +1,11 @@
 #include "backends/cuda/Graph.h"
 
-#include "backends/cuda/Program.h"
+#include "backends/module_api/Program.h"
 
 namespace ompspirv::cuda {
 
-KernelNodeParameters CudaGraph::parametersOf(const Launch &launch) {
-  return static_cast<CudaProgram *>(launch.program)
+LaunchParameters CudaGraph::parametersOf(const Launch &launch) {
+  return static_cast<ModuleProgram *>(launch.program)
       ->describeLaunch(launch.grid, launch.arguments, argumentAddresses);
 }
 
@@ -14,7 +14,7 @@ bool CudaGraph::create(const Launch &example) {
     return true;
   if (api.cuGraphCreate(&graph, 0) != success)
     return false;
-  const KernelNodeParameters parameters = parametersOf(example);
+  const LaunchParameters parameters = parametersOf(example);
   const NodeHandle *previous = nullptr;
   for (Node &node : nodes) {
     if (api.cuGraphAddKernelNode(&node.handle, graph, previous, previous != nullptr ? 1 : 0,
@@ -32,7 +32,7 @@ bool CudaGraph::update(std::span<const Launch> batch) {
     Node &node = nodes[index];
     if (node.launch == batch[index])
       continue;
-    const KernelNodeParameters parameters = parametersOf(batch[index]);
+    const LaunchParameters parameters = parametersOf(batch[index]);
     if (api.cuGraphExecKernelNodeSetParams(executable, node.handle, &parameters) != success)
       return false;
     node.launch = batch[index];
@@ -51,7 +51,7 @@ bool CudaGraph::launch(std::span<const Launch> batch, StreamHandle stream) {
   const std::scoped_lock lock(mutex);
   wasRefused = wasRefused || !create(batch.front()) || !update(batch);
   if (!wasRefused)
-    target.check(api.cuGraphLaunch(executable, stream), "cuGraphLaunch");
+    context.call(api.cuGraphLaunch, executable, stream);
   return !wasRefused;
 }
 
@@ -63,9 +63,9 @@ void CudaGraph::dissolve() noexcept {
 void CudaGraph::destroy() noexcept {
   // If the graph is in flight, the driver frees it once it is done.
   if (executable != nullptr)
-    target.release("cuGraphExecDestroy", [&] { return api.cuGraphExecDestroy(executable); });
+    context.release(api.cuGraphExecDestroy, executable);
   if (graph != nullptr)
-    target.release("cuGraphDestroy", [&] { return api.cuGraphDestroy(graph); });
+    context.release(api.cuGraphDestroy, graph);
   executable = nullptr;
   graph = nullptr;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "backends/Backend.h"
 #include "backends/cuda/Api.h"
+#include "backends/module_api/Context.h"
 
 #include <mutex>
 
@@ -17,7 +17,7 @@ public:
   /// In a loop of 1, 2, 3, 4 or 6 regions, each node then keeps its kernel.
   static constexpr size_t length = 12;
 
-  explicit CudaGraph(const CudaTarget &target) : target(target), api(target.api) {}
+  CudaGraph(const ModuleContext &context, const CudaApi &api) : context(context), api(api) {}
 
   void prepare(const Launch &example);
   bool launch(std::span<const Launch> batch, StreamHandle stream);
@@ -33,9 +33,9 @@ private:
   bool create(const Launch &example);
   void destroy() noexcept;
   bool update(std::span<const Launch> batch);
-  KernelNodeParameters parametersOf(const Launch &launch);
+  LaunchParameters parametersOf(const Launch &launch);
 
-  const CudaTarget &target;
+  const ModuleContext &context;
   const CudaApi &api;
 
   std::mutex mutex;

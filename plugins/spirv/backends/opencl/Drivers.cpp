@@ -6,8 +6,6 @@
 #include "common/Settings.h"
 #include "os/SharedLibrary.h"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
@@ -58,12 +56,8 @@ std::vector<std::string> installedLibraries() {
 }
 
 SharedLibrary openLibrary(const std::string &library) {
-  // A driver that binds to another LLVM than its own crashes. Deep binding prevents that, but also
-  // bypasses a replaced malloc, and sanitizers refuse it; so it is used only when needed.
-  const bool llvmIsGlobal = dlsym(RTLD_DEFAULT, "LLVMContextCreate") != nullptr;
-  const bool isSanitized = dlsym(RTLD_DEFAULT, "__sanitizer_set_report_path") != nullptr;
   try {
-    return SharedLibrary(library, llvmIsGlobal && !isSanitized ? RTLD_DEEPBIND : 0);
+    return SharedLibrary(library, flagsForDriverWithLlvm());
   } catch (const Error &error) {
     if (std::string_view(error.what()).find("libstdc++") != std::string_view::npos)
       throw Error(error.what(), ". Source omp-spirv's env.sh, or put the folder with the "

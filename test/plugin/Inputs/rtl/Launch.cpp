@@ -165,8 +165,8 @@ TEST_F(Launch, SixteenThreadsShareOneKernel) {
 TEST_F(Launch, AVariantWithShufflesRunsOnlyWhereTheyWork) {
   if (!inGpuShape())
     GTEST_SKIP() << "a group has one work-item";
-  if (std::string_view(info.backend) == "cuda")
-    GTEST_SKIP() << "the translator takes shuffles only as our linker writes them";
+  if (const std::string_view backend = info.backend; backend == "cuda" || backend == "amd")
+    GTEST_SKIP() << "the translators take shuffles only as our linker writes them";
   ImageMaker maker;
   Kernel &both = maker.add("both", module("shuffle_unevenly"), 1, {.maxThreads = 128});
   both.variants.push_back(both.variants.back());

@@ -1,13 +1,12 @@
 #pragma once
 
-#include "backends/Backend.h"
-#include "backends/cuda/Api.h"
+#include "backends/module_api/Context.h"
 
-namespace ompspirv::cuda {
+namespace ompspirv::module_api {
 
-class CudaStream final : public DriverStream {
+class ModuleStream final : public DriverStream {
 public:
-  CudaStream(const CudaTarget &target, bool timed);
+  ModuleStream(ModuleContext &context, bool timed);
 
   void copy(void *to, const void *from, uint64_t size, Direction direction) override;
   void fill(void *to, uint8_t byte, uint64_t size) override;
@@ -20,12 +19,12 @@ public:
   tgt_rtl_native_handles nativeHandles() override;
 
 private:
-  const CudaTarget &target;
-  const CudaApi &api;
+  ModuleContext &context;
+  const ModuleApi &api;
   const bool timed;
   StreamHandle stream = nullptr;
 
   std::vector<void *> argumentAddresses;
 };
 
-} // namespace ompspirv::cuda
+} // namespace ompspirv::module_api

@@ -1,4 +1,4 @@
-#include "backends/cuda/Translator.h"
+#include "backends/module_api/Translator.h"
 
 #include "common/Error.h"
 #include "common/Settings.h"
@@ -13,7 +13,7 @@
 #include <filesystem>
 #include <fstream>
 
-namespace ompspirv::cuda {
+namespace ompspirv::module_api {
 namespace {
 
 namespace fs = std::filesystem;
@@ -41,32 +41,31 @@ std::string contentsOf(const fs::path &file) { return concat(std::ifstream(file)
 
 } // namespace
 
-std::string translatorPath() { return ownProgram("spirv-to-ptx"); }
-
-std::string translatorIdentity(const std::string &translator) {
+std::string translatorIdentity(const Card &card) {
   struct stat status{};
-  stat(translator.c_str(), &status);
-  return concat(status.st_size, ' ', status.st_mtime, '\n',
-                settings::translator.text().value_or(""), '\n',
-                settings::libdevice.text().value_or(""));
+  stat(card.translator.c_str(), &status);
+  std::string identity = concat(card.architecture, '\n', status.st_size, ' ', status.st_mtime);
+  for (const Setting *file :
+       {&settings::translator, &settings::libdevice, &settings::ocml, &settings::lld})
+    identity += '\n' + file->text().value_or("");
+  return identity;
 }
 
-std::string translateToPtx(const std::string &translator, std::span<const char> spirv,
-                           unsigned computeCapability) {
+std::string translate(const Card &card, std::span<const char> spirv) {
   const TranslatorFolder folder;
   const fs::path input = folder.path / "kernel.spv";
-  const fs::path output = folder.path / "kernel.ptx";
+  const fs::path output = folder.path / "kernel.out";
   const fs::path log = folder.path / "log";
   if (!std::ofstream(input, std::ios::binary).write(spirv.data(), std::ssize(spirv)).flush())
     throw Error("cannot write ", input.string(), ". Set TMPDIR to a folder with free space");
 
   const int status =
-      runChild({translator, concat("--arch=sm_", computeCapability), input, "-o", output}, log);
-  std::string ptx = contentsOf(output);
-  if (status != 0 || ptx.empty())
-    throw Error("spirv-to-ptx ", WIFSIGNALED(status) ? "crashed" : "failed", ":\n",
-                contentsOf(log));
-  return ptx;
+      runChild({card.translator, "--arch=" + card.architecture, input, "-o", output}, log);
+  std::string code = contentsOf(output);
+  if (status != 0 || code.empty())
+    throw Error(fs::path(card.translator).filename().string(),
+                WIFSIGNALED(status) ? " crashed" : " failed", ":\n", contentsOf(log));
+  return code;
 }
 
-} // namespace ompspirv::cuda
+} // namespace ompspirv::module_api
