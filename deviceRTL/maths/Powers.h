@@ -27,15 +27,40 @@ INLINE V withPowerRules(V power, V x, V y) {
   return x == 1 || y == 0 ? V(1) : hasNoValue ? V(notANumber<V>) : power;
 }
 
+/// For floats, plain doubles have digits enough, and the series can be a float's short ones.
+template <class V>
+INLINE V powerOfFloats(Split<V> parts, V y) {
+  using Double = decltype(converted<double>(y));
+  const Double f = converted<double>(parts.mantissa - 1);
+  const Double s = f / (f + 2);
+  const Double square = s * s;
+  const Double tail = fused(square, horner(square, TermsOf<V>::fineLog), Double(2.0 / 3));
+  const Double logarithm =
+      fused(s, fused(square, tail, Double(2)), converted<double>(parts.octaves) * lnOfTwo.high);
+  const Double x = limited(logarithm * converted<double>(y), mostOctaves<V>);
+  const Octaves<Double> n(x, log2OfE.high);
+  const Double r = n.restOf(x).high;
+  return converted<float>(fused(r * r, horner(r, TermsOf<V>::exp), 1 + r) * n.power());
+}
+
+template <class V>
+INLINE V powerOf(Split<V> parts, V y) {
+  if constexpr (isFloat<V>) {
+    return powerOfFloats(parts, y);
+  } else {
+    const Wide<V> logarithm = wideLog(parts);
+    const Wide<V> product = wideProduct(y, logarithm.high);
+    return wideExp<V>({product.high, fused(y, logarithm.low, product.low)});
+  }
+}
+
 template <class V>
 INLINE V pow(V x, V y) {
   const bool needsRules = inAnyLane(isUnusual(x) || !(abs(y) < infinity<V>));
   Split<V> parts = splitNormal(x);
   if (needsRules) [[unlikely]]
     parts = split(abs(x));
-  const Wide<V> logarithm = wideLog(parts);
-  const Wide<V> product = wideProduct(y, logarithm.high);
-  const V power = wideExp<V>({product.high, fused(y, logarithm.low, product.low)});
+  const V power = powerOf(parts, y);
   if (needsRules) [[unlikely]]
     return withPowerRules(power, x, y);
   return power;

@@ -83,6 +83,15 @@ INLINE V flipSign(V x, Bits<V> sign) {
   return fromBits<V>(bitsOf(x) ^ sign);
 }
 
+/// With each lane converted to `T`.
+template <class T, class V>
+INLINE auto converted(V x) {
+  if constexpr (Format<V>::lanes == 1)
+    return static_cast<T>(x);
+  else
+    return __builtin_convertvector(x, Vector<T, Format<V>::lanes>);
+}
+
 /// Of the result of a comparison.
 template <class Mask>
 INLINE bool inAnyLane(Mask mask) {
@@ -92,8 +101,8 @@ INLINE bool inAnyLane(Mask mask) {
     return __builtin_reduce_or(mask) != 0;
 }
 
-template <size_t first = 0, size_t step = 1, class V, size_t count>
-INLINE V horner(V x, const Lane<V> (&terms)[count]) {
+template <size_t first = 0, size_t step = 1, class V, class T, size_t count>
+INLINE V horner(V x, const T (&terms)[count]) {
   if constexpr (first + step >= count)
     return terms[first];
   else
