@@ -17,7 +17,8 @@ static_assert(maxReductionGroups / (gridFanIn - 1) + gridFanIn <=
 
 uint32_t teamsLock;
 
-/// In the CPU shape threads run one after another, so each can update the original itself.
+/// In the CPU shape threads can run one after another, so each updates the original itself.
+bool threadsTakeTurns() { return inTeam() && __omp_spirv_is_cpu_shape(); }
 bool threadsCollide() { return inTeam() && !__omp_spirv_is_cpu_shape(); }
 
 struct Records {
@@ -78,11 +79,19 @@ INLINE inline bool foldGroups(Records records, RecordCallback load, uint32_t nod
 
 extern "C" {
 
+INLINE void __omp_spirv_end_reduce_team() {
+  if (threadsTakeTurns())
+    __omp_spirv_end_alone();
+}
+
 void __omp_spirv_reduce_team_lock() {
+  if (threadsTakeTurns())
+    __omp_spirv_begin_alone();
   if (threadsCollide())
     acquire(&thisRegion().reductionLock);
 }
 void __omp_spirv_reduce_team_unlock() {
+  __omp_spirv_end_reduce_team();
   if (threadsCollide())
     release(&thisRegion().reductionLock);
 }
@@ -91,6 +100,8 @@ void __omp_spirv_reduce_teams_unlock() { release(&teamsLock); }
 
 INLINE int32_t __omp_spirv_reduce_team(void *list, uint64_t bytes, RecordCallback save,
                                        RecordCallback fold, LaneCallback foldLane) {
+  if (threadsTakeTurns())
+    __omp_spirv_begin_alone();
   if (!threadsCollide())
     return 1;
   const uint32_t thread = threadNumber();

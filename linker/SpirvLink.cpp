@@ -32,6 +32,9 @@ struct Arguments {
                          cl::cat(category)};
   cl::opt<bool> verifyEach{"verify-each-pass", cl::desc("Verify the IR after every pass"),
                            cl::cat(category)};
+  cl::opt<bool> alwaysGangs{"always-gangs",
+                            cl::desc("Run threads in a CPU's vectors even where that is slower"),
+                            cl::cat(category)};
   cl::list<std::string> printAfter{"print-ir-after", cl::CommaSeparated, cl::value_desc("pass|all"),
                                    cl::desc("Print the IR after these passes"), cl::cat(category)};
   cl::list<std::string> runPass{"run-pass", cl::CommaSeparated, cl::value_desc("pass|none"),
@@ -77,7 +80,8 @@ void link(const Arguments &arguments, StringRef executable) {
   context.setDiagnosticHandlerCallBack(printErrors, nullptr, /*RespectFilters=*/true);
   Program program{.module = readInputs(arguments.inputs, context),
                   .libraryFolder =
-                      sys::path::parent_path(executable).str() + "/../../" OMP_SPIRV_LIB_DIR};
+                      sys::path::parent_path(executable).str() + "/../../" OMP_SPIRV_LIB_DIR,
+                  .alwaysGangs = arguments.alwaysGangs};
   if (!passesToRun.empty())
     return runAlone(program, passesToRun,
                     arguments.shape.getNumOccurrences() != 0 ? std::optional<Shape>(arguments.shape)

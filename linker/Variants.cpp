@@ -82,7 +82,7 @@ void lowerAndReport(Unit &unit, const LinkOptions &options) {
 
 Variant compileForWarps(const Program &program, const KernelSource &source,
                         const LinkOptions &options, ImageWriter &image) {
-  Unit unit(program, source, Shape::Gpu, /*needsWarps=*/true);
+  Unit unit(program, source, Shape::Gpu, Warps::OfDevice);
   lowerAndReport(unit, options);
   const Features wanted = findWanted(unit);
   unit.features.bits =
@@ -91,12 +91,22 @@ Variant compileForWarps(const Program &program, const KernelSource &source,
   return emitVariant(unit, wanted, options, image);
 }
 
+std::unique_ptr<Unit> lowerUnit(const Program &program, const KernelSource &source, Shape shape,
+                                Warps warps, const LinkOptions &options) try {
+  auto unit = std::make_unique<Unit>(program, source, shape, warps);
+  lowerAndReport(*unit, options);
+  return unit;
+} catch (const WarpsNeedMemory &) {
+  return lowerUnit(program, source, shape, Warps::InMemory, options);
+}
+
 } // namespace
 
 std::vector<Variant> compileKernel(const Program &program, const KernelSource &source, Shape shape,
                                    const LinkOptions &options, ImageWriter &image) {
-  Unit unit(program, source, shape);
-  lowerAndReport(unit, options);
+  const std::unique_ptr<Unit> lowered = lowerUnit(
+      program, source, shape, shape == Shape::Cpu ? Warps::OfGangs : Warps::InMemory, options);
+  Unit &unit = *lowered;
   const Features wanted = findWanted(unit);
   std::vector<Variant> variants;
   if (wanted.has(Feature::Warps))

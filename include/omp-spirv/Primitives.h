@@ -105,6 +105,9 @@ using Routine = Type;
   X(yield, yield, Any, "lower-forks", void()) \
   /* A yield after which the threads may wait at different barriers. */ \
   X(partWays, part_ways, Any, "settle-waits", void()) \
+  /* In the CPU shape: no other thread of the team runs between these two. */ \
+  X(beginAlone, begin_alone, Meets, "lower-forks", void()) \
+  X(endAlone, end_alone, Meets, "lower-forks", void()) \
   /* Ends the work-item, on a device with warps. */ \
   X(leave, leave, Any, "lower-sub-groups", void()) \
   X(stop, stop, Ends, "lower-stops", void()) \
@@ -224,6 +227,8 @@ using Routine = Type;
   /* Reductions.cpp */ \
   X(reduceTeam, reduce_team, Early, \
     int32_t(void *list, uint64_t bytes, RecordCallback save, RecordCallback fold, LaneCallback)) \
+  /* Every thread calls it, after any update of the originals that `reduceTeam` asked for. */ \
+  X(endReduceTeam, end_reduce_team, Early, void()) \
   X(reduceSpread, reduce_spread, Early, \
     int32_t(void *list, uint64_t bytes, RecordCallback save, RecordCallback load, \
             RecordCallback fold)) \

@@ -65,6 +65,10 @@ OMP_SPIRV_PRIMITIVES(OMP_SPIRV_ROW)
 #undef OMP_SPIRV_ROW
 } // namespace primitive
 
+inline constexpr auto warpPrimitives =
+    std::to_array<StringRef>({primitive::shuffleXor.name, primitive::shuffle.name,
+                              primitive::ballot.name, primitive::laneBarrier.name});
+
 namespace service {
 #define OMP_SPIRV_ROW(name, symbol, when, ...)                                                     \
   inline constexpr KnownFunction name{"__omp_spirv_" #symbol, detail::Signature<__VA_ARGS__>::get, \

@@ -50,7 +50,9 @@ struct RegionStrategy {
   X(firstWorkItemLeads)
 
 #define OMP_SPIRV_REGION_STRATEGIES(X) \
+  X(loopInGang) \
   X(plainLoop) \
+  X(threadsInGangs) \
   X(threadsInTurn) \
   X(resumedInTurn) \
   X(loopOnLanes) \
@@ -84,6 +86,14 @@ struct LaneLoop {
 };
 
 struct Plan {
+  [[nodiscard]] bool has(const RegionStrategy &wanted) const {
+    return is_contained(map_range(regions, std::mem_fn(&Choice<RegionStrategy>::strategy)),
+                        &wanted);
+  }
+  [[nodiscard]] bool hasGangs() const {
+    return has(strategy::loopInGang) || has(strategy::threadsInGangs);
+  }
+
   Choice<TeamStrategy> teams;
   /// In the order of `Unit::forks`.
   SmallVector<Choice<RegionStrategy>> regions;
@@ -94,6 +104,12 @@ struct Plan {
   SmallVector<LaneLoop, 0> laneLoops;
   /// What became of the loops in the CPU shape, for the user.
   SmallVector<std::string> vectors;
+};
+
+/// Thrown where a region shuffles or votes and cannot run in gangs. The kernel must then be made
+/// again, with `Warps::InMemory`.
+struct WarpsNeedMemory : Error {
+  WarpsNeedMemory() : Error("internal error: a region that shuffles cannot run in gangs") {}
 };
 
 /// The text of --report.

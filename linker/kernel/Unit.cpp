@@ -5,9 +5,9 @@
 namespace ompspirv {
 
 Unit::Unit(const Program &program, const KernelSource &source, Shape shape,
-           std::unique_ptr<Module> own, bool needsWarps)
+           std::unique_ptr<Module> own, Warps warps)
     : program(program), source(source), module(std::move(own)),
-      extractor(*program.module, module, shape, needsWarps) {
+      extractor(*program.module, module, shape, warps != Warps::InMemory) {
   module->setTargetTriple(program.module->getTargetTriple());
   module->setDataLayout(program.module->getDataLayout());
   entry = source.entry->getParent() == module.get() ? source.entry
@@ -15,15 +15,15 @@ Unit::Unit(const Program &program, const KernelSource &source, Shape shape,
   entry->setName(unitEntry);
   entry->setLinkage(GlobalValue::ExternalLinkage);
   variant.shape = shape;
-  variant.needsWarps = needsWarps;
+  variant.needsWarps = warps == Warps::OfDevice;
   variant.freeGeometry = source.freeGeometry;
   variant.maxThreads = source.threadBound != 0 ? source.threadBound : maxTeamThreads;
 }
 
-Unit::Unit(const Program &program, const KernelSource &source, Shape shape, bool needsWarps)
+Unit::Unit(const Program &program, const KernelSource &source, Shape shape, Warps warps)
     : Unit(program, source, shape,
-           std::make_unique<Module>(source.description.name, program.module->getContext()),
-           needsWarps) {}
+           std::make_unique<Module>(source.description.name, program.module->getContext()), warps) {
+}
 
 SmallVector<CallInst *> Unit::forks() const {
   SmallVector<CallInst *> calls = instructionsOf<CallInst>(*entry);

@@ -12,13 +12,17 @@ namespace ompspirv {
 /// The name of a unit's entry point, until `tidyForDrivers` gives it the kernel's own.
 inline constexpr StringLiteral unitEntry = "omp_spirv_kernel";
 
+/// What carries out shuffles and ballots.
+enum class Warps : uint8_t { InMemory, OfDevice, OfGangs };
+
 /// One kernel in one shape, as a module of its own.
 struct Unit {
   /// Copies the kernel out of the program.
-  Unit(const Program &program, const KernelSource &source, Shape shape, bool needsWarps = false);
+  Unit(const Program &program, const KernelSource &source, Shape shape,
+       Warps warps = Warps::InMemory);
   /// For a kernel that has a module already.
   Unit(const Program &program, const KernelSource &source, Shape shape, std::unique_ptr<Module> own,
-       bool needsWarps = false);
+       Warps warps = Warps::InMemory);
 
   [[nodiscard]] bool isGpu() const { return variant.shape == Shape::Gpu; }
   [[nodiscard]] bool hasWarps() const { return variant.needsWarps; }
@@ -68,6 +72,8 @@ void passSharedByValue(Unit &unit);
 void doubtParallelLoops(Unit &unit);
 void chooseTeamSize(Unit &unit);
 void reuseUniformLoads(Unit &unit);
+/// Makes scalars of the user's own vector types.
+void splitUserVectors(Unit &unit);
 void alignLocals(Unit &unit);
 void planRegions(Unit &unit);
 void prepareTeams(Unit &unit);

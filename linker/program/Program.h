@@ -42,6 +42,8 @@ struct KernelSource {
 struct Program {
   std::unique_ptr<Module> module;
   std::string libraryFolder;
+  /// For tests: a region runs in gangs whenever it can, whatever it gains.
+  bool alwaysGangs = false;
   std::vector<KernelSource> kernels;
   /// The variables that the host can ask for by name.
   SetVector<GlobalVariable *> exported;

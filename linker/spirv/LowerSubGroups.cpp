@@ -73,11 +73,7 @@ void doWithout(Unit &unit) {
 
 } // namespace
 
-bool usesSubGroups(Unit &unit) {
-  return !directCallers(*unit.module, {primitive::shuffleXor, primitive::shuffle, primitive::ballot,
-                                       primitive::laneBarrier})
-              .empty();
-}
+bool usesSubGroups(Unit &unit) { return !directCallers(*unit.module, warpPrimitives).empty(); }
 
 void lowerSubGroups(Unit &unit) {
   // Only the translator to PTX gives this one a meaning. The fence keeps LLVM from dropping it.

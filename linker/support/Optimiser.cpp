@@ -93,9 +93,8 @@ void addOwnPassNames(PassBuilder &builder) {
       });
 }
 
-} // namespace
-
-void runPasses(Module &module, StringRef pipeline, Shape shape) {
+template <class Subject>
+void runOn(Subject &subject, const Module &module, StringRef pipeline, Shape shape) {
   PassBuilder builder;
   addOwnPassNames(builder);
   LoopAnalysisManager loops;
@@ -121,13 +120,23 @@ void runPasses(Module &module, StringRef pipeline, Shape shape) {
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, cycles, modules);
 
-  ModulePassManager passes;
+  PassManager<Subject> passes;
   if (llvm::Error error = builder.parsePassPipeline(passes, pipeline))
     throw Error(toString(std::move(error)));
-  passes.run(module, modules);
+  passes.run(subject, std::get<AnalysisManager<Subject> &>(std::tie(modules, functions)));
   // The inliner adds these. They fit only a local that stays where it is, and ours may move.
-  for (LifetimeIntrinsic *marker : instructionsOf<LifetimeIntrinsic>(module))
+  for (LifetimeIntrinsic *marker : instructionsOf<LifetimeIntrinsic>(subject))
     marker->eraseFromParent();
+}
+
+} // namespace
+
+void runPasses(Module &module, StringRef pipeline, Shape shape) {
+  runOn(module, module, pipeline, shape);
+}
+
+void runPasses(Function &function, StringRef pipeline, Shape shape) {
+  runOn(function, *function.getParent(), pipeline, shape);
 }
 
 } // namespace ompspirv

@@ -9,5 +9,7 @@ namespace ompspirv {
 /// The pipeline is in the syntax of `opt -passes`. It may also name `simplify`, LLVM's -O2
 /// simplification of a function, and `promote-arguments`, argpromotion with a high limit.
 void runPasses(Module &module, StringRef pipeline, Shape shape = Shape::Gpu);
+/// The same, for passes on one function.
+void runPasses(Function &function, StringRef pipeline, Shape shape = Shape::Gpu);
 
 } // namespace ompspirv

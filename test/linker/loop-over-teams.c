@@ -1,6 +1,6 @@
 // RUN: %check-pass cpu
-// CHECK: %team = phi i32
 // CHECK: @__omp_spirv_group_count()
+// CHECK: %team = phi i32
 // CHECK: br i1 %{{.*}}, label %team.next
 
 void run(int *a, int n) {

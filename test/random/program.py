@@ -5,6 +5,7 @@ import loops
 import scalars
 import statements
 from data import data_region
+from gangs import gangs_construct
 from rows import rows_construct
 from scope import Owner, Region, Scope, braces, pragma
 
@@ -93,13 +94,13 @@ def for_each(scope, input_maps):
 def region_function(number, is_cxx):
     region = Region(number, is_cxx)
     scope = Scope(region)
-    has_rows = number % 5 < 2
-    if scope.chance(0.15) and not has_rows:
+    special = [rows_construct, rows_construct, gangs_construct, None, None][number % 5]
+    if scope.chance(0.15) and not special:
         lines = data_region(scope)
     else:
         lines, input_maps = inputs(scope)
         construct = for_each if is_cxx and scope.chance(0.12) else target_construct
-        lines += (rows_construct if has_rows else construct)(scope, input_maps)
+        lines += (special or construct)(scope, input_maps)
         for name, kind, length in region.outputs:
             lines.insert(0, f"{kind} *{name} = ({kind} *)calloc({length}, sizeof({kind}));")
             lines += [f"for (int e = 0; e < {length}; e++) DIGEST({name}[e]);", f"free({name});"]

@@ -73,7 +73,8 @@ def check(options, folder, numbers):
     common += ["--driver-mode=g++"] * is_cxx
 
     offload = [options.build / "bin/clang", "-fopenmp", "-fopenmp-targets=spirv64", level]
-    for option in ["--verify-each-pass", "--jobs=1"] + [f"--aot={options.aot}"] * bool(options.aot):
+    linker = ["--verify-each-pass", "--jobs=1"] + ["--always-gangs"] * (batch % 5 < 3)
+    for option in linker + [f"--aot={options.aot}"] * bool(options.aot):
         offload += ["-Xoffload-linker-spirv64", option]
     built = execute([*offload, *common, *["-g"] * (batch % 7 == 0), "-s", "-o", executable])
     if built.returncode != 0 and len(numbers) > 1:

@@ -150,7 +150,10 @@ void lower(CallInst *call, const Level &level, ArrayRef<Action> actions) {
     allowReordering(variable);
   if (record.combiner == nullptr)
     return takeTurns(call, level);
-  IRBuilder<> builder(call);
+  IRBuilder<> builder(&*ReductionBranch(call).end->getFirstInsertionPt());
+  if (&level.reduce == &service::reduceTeam)
+    emitCall(builder, service::endReduceTeam);
+  builder.SetInsertPoint(call);
   SmallVector<Value *> arguments{list, builder.getInt64(record.bytes)};
   for (const Action action : actions)
     arguments.push_back(action == Action::FoldLane

@@ -1,5 +1,5 @@
 // Decides how the kernel's teams and each of its regions run. It changes no code.
-#include "kernel/Unit.h"
+#include "kernel/gangs/Gang.h"
 
 namespace ompspirv {
 namespace {
@@ -32,8 +32,12 @@ Choice<Strategy> choose(const std::array<const Strategy *, Count> &strategies, U
 
 void planRegions(Unit &unit) {
   unit.plan.teams = choose(teamStrategies, unit);
-  for (CallInst *fork : unit.forks())
+  for (CallInst *fork : unit.forks()) {
     unit.plan.regions.push_back(choose(regionStrategies, unit, *fork));
+    if (!unit.isGpu() && unit.plan.regions.back().strategy != &strategy::threadsInGangs &&
+        !warpOperationsIn(*fork->getCalledFunction()).empty())
+      throw WarpsNeedMemory();
+  }
 }
 
 } // namespace ompspirv

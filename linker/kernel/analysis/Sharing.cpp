@@ -52,9 +52,12 @@ SmallVector<AllocaInst *> findLocalsOfRegions(const Unit &unit) {
 }
 
 SetVector<AllocaInst *> findSharedLocals(const Unit &unit) {
-  if (!unit.isGpu())
+  // A gang keeps addresses in vectors of integers, which suits global memory best.
+  if (!unit.isGpu() && !unit.plan.hasGangs())
     return {};
   SetVector<AllocaInst *> shared(from_range, findLocalsOfRegions(unit));
+  if (!unit.isGpu())
+    return shared;
 
   // A thread can hand another the address of its own variable only if the two wait for each other.
   for (Function *waiting : directCallers(*unit.module, {primitive::barrier, primitive::yield}))

@@ -61,6 +61,8 @@ Value *emitThreadAddress(IRBuilderBase &builder, Value *thread, uint64_t offset)
 
 void resolveAreas(Unit &unit) {
   Variant &variant = unit.variant;
+  if (unit.plan.hasGangs())
+    variant.teamAreaBytes += gangMarginBytes;
   for (uint64_t *bytes : {&variant.localBytes, &variant.teamAreaBytes, &variant.threadAreaBytes})
     *bytes = alignTo(*bytes, scratchAlignment);
 

@@ -8,6 +8,10 @@ namespace ompspirv {
 /// What every GPU gives a group without being asked specially.
 inline constexpr uint64_t localMemoryBudget = 48 << 10;
 
+/// Where there are gangs, a team's area has this much to spare at each end, for the lanes of a
+/// vector that do not take part.
+inline constexpr uint64_t gangMarginBytes = maxLanes * sizeof(uint64_t);
+
 /// The first address from `room` on that has the alignment.
 Value *emitRoundedUp(IRBuilderBase &builder, Value *room, Align alignment);
 

@@ -7,7 +7,10 @@ namespace ompspirv {
 /// function can fork. So whatever waits or forks is inlined into those.
 void inlineWaits(Unit &unit) {
   FunctionSet waiting = directCallers(*unit.module, {primitive::barrier, primitive::yield,
-                                                     primitive::partWays, primitive::addToSection});
+                                                     primitive::partWays, primitive::addToSection,
+                                                     primitive::beginAlone, primitive::endAlone});
+  if (!unit.isGpu())
+    waiting.insert_range(directCallers(*unit.module, warpPrimitives));
   for (Function &function : *unit.module)
     if (function.hasFnAttribute(attribute::region))
       for (CallInst *fork : callsTo(function))
@@ -20,11 +23,17 @@ void inlineWaits(Unit &unit) {
 }
 
 void optimiseForkJoin(Unit &unit) {
+  // Signed division of a thread's number then becomes shifts and masks, which suit a gang.
+  if (Function *number = unit.module->getFunction(primitive::threadNumber); number && !unit.isGpu())
+    number->addRangeRetAttr(ConstantRange(APInt(32, 0), APInt(32, maxTeamThreads)));
   // The costly passes run only on what is left after inlining.
   unit.run("cgscc(inline,function-attrs,function(sroa<modify-cfg>,early-cse<memssa>,simplifycfg,"
            "instcombine<no-verify-fixpoint>)),globaldce,ipsccp,deadargelim,"
            "cgscc(function-attrs,function(simplify,lower-constant-intrinsics)),globaldce");
   forgetInferredAttributes(*unit.module);
+  // A gang's vectors hold lanes, and cannot hold vectors.
+  if (!unit.isGpu())
+    splitUserVectors(unit);
 }
 
 void optimiseKernel(Unit &unit) {

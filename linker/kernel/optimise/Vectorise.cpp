@@ -63,17 +63,6 @@ void dropRequestedWidths(Module &module) {
   }
 }
 
-void splitUserVectors(Unit &unit) {
-  for (Function &function : *unit.module)
-    if (!function.isDeclaration() &&
-        (function.getReturnType()->isVectorTy() ||
-         any_of(function.getFunctionType()->params(), std::mem_fn(&Type::isVectorTy))))
-      forceInlining(function);
-  if (any_of(instructionsOf<Instruction>(*unit.module),
-             [](const Instruction *each) { return hasVectors(*each); }))
-    unit.run("always-inline,globaldce,function(expand-reductions,scalarizer<load-store>,dce)");
-}
-
 /// The vectoriser knows the vector forms of intrinsics, and must be told those of built-ins.
 void offerVectorMaths(Module &module) {
   for (CallInst *call : instructionsOf<CallInst>(module)) {
@@ -177,8 +166,20 @@ void interleave(Unit &unit) {
 
 } // namespace
 
+void splitUserVectors(Unit &unit) {
+  for (Function &function : *unit.module)
+    if (!function.isDeclaration() &&
+        (function.getReturnType()->isVectorTy() ||
+         any_of(function.getFunctionType()->params(), std::mem_fn(&Type::isVectorTy))))
+      forceInlining(function);
+  if (any_of(instructionsOf<Instruction>(*unit.module),
+             [](const Instruction *each) { return hasVectors(*each); }))
+    unit.run("always-inline,globaldce,function(expand-reductions,scalarizer<load-store>,dce)");
+}
+
 void vectorise(Unit &unit) {
-  splitUserVectors(unit);
+  if (!unit.plan.hasGangs())
+    splitUserVectors(unit);
   if (unit.isGpu())
     return interleave(unit);
   dropRequestedWidths(*unit.module);

@@ -5,6 +5,18 @@
 namespace ompspirv {
 namespace {
 
+/// How many teams in a row a group takes, as a power of two. Neighbouring teams mostly use
+/// neighbouring memory, which a CPU fetches ahead. Several such runs a group even out the work.
+Value *emitRunLength(const Unit &unit, IRBuilderBase &builder, Value *teams, Value *groups) {
+  // A reduction over teams counts on their being dealt out one at a time.
+  if (unit.isGpu() || unit.reads(LaunchField::ReductionRecords))
+    return builder.getInt32(1);
+  Value *most = builder.CreateOr(builder.CreateLShr(builder.CreateUDiv(teams, groups), 3), 1);
+  return builder.CreateLShr(
+      builder.getInt32(1U << 31),
+      builder.CreateBinaryIntrinsic(Intrinsic::ctlz, most, builder.getFalse()));
+}
+
 /// Gives the team's number.
 Value *repeatBody(Unit &unit, IRBuilderBase &builder, Value *group) {
   Function &kernel = *unit.entry;
@@ -16,18 +28,25 @@ Value *repeatBody(Unit &unit, IRBuilderBase &builder, Value *group) {
   for (ReturnInst *exit : instructionsOf<ReturnInst>(kernel))
     ReplaceInstWithInst(exit, BranchInst::Create(finished));
 
+  Value *groups = emitCall(builder, primitive::groupCount);
+  Value *teams = builder.CreateTrunc(emitField(builder, LaunchField::Teams), group->getType());
+  Value *run = emitRunLength(unit, builder, teams, groups);
+  Value *first = builder.CreateMul(group, run);
   builder.SetInsertPoint(body->begin());
   PHINode *team = builder.CreatePHI(group->getType(), 2, "team");
   builder.SetInsertPoint(finished);
-  Value *groups = emitCall(builder, primitive::groupCount);
-  Value *teams = builder.CreateTrunc(emitField(builder, LaunchField::Teams), team->getType());
-  builder.CreateCondBr(builder.CreateICmpUGT(builder.CreateSub(teams, team), groups), again, end);
+  Value *one = builder.getInt32(1);
+  Value *endsRun = builder.CreateIsNull(
+      builder.CreateAnd(builder.CreateAdd(team, one), builder.CreateSub(run, one)));
+  Value *step = builder.CreateSelect(
+      endsRun, builder.CreateAdd(builder.CreateMul(builder.CreateSub(groups, one), run), one), one);
+  builder.CreateCondBr(builder.CreateICmpUGT(builder.CreateSub(teams, team), step), again, end);
   builder.SetInsertPoint(again);
   // The next team reuses this one's memory.
   if (unit.isGpu() && unit.variant.maxThreads > 1)
     emitCall(builder, primitive::groupBarrier);
-  team->addIncoming(group, entry);
-  team->addIncoming(builder.CreateNUWAdd(team, groups), again);
+  team->addIncoming(first, entry);
+  team->addIncoming(builder.CreateNUWAdd(team, step), again);
   builder.CreateBr(body);
   builder.SetInsertPoint(end);
   builder.CreateRetVoid();

@@ -36,8 +36,9 @@ void lowerForks(Unit &unit) {
   }
   unit.run("globaldce");
 
-  eraseCalls(callsTo(module, primitive::regionSize));
-  eraseCalls(callsTo(module, primitive::teamsMeet));
+  for (const StringRef marker :
+       {primitive::regionSize, primitive::teamsMeet, primitive::beginAlone, primitive::endAlone})
+    eraseCalls(callsTo(module, marker));
   IRBuilder<> builder(module.getContext());
   for (CallInst *barrier : callsTo(module, primitive::barrier)) {
     builder.SetInsertPoint(barrier);

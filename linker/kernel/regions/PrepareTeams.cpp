@@ -1,17 +1,22 @@
 // Lets the strategy for teams reshape the kernel before memory is placed, and settles what the
 // runtime left open until there was a plan.
-#include "kernel/Unit.h"
+#include "kernel/memory/Memory.h"
 
 #include <llvm/Analysis/InstructionSimplify.h>
 
 namespace ompspirv {
 
 void prepareTeams(Unit &unit) {
-  const TeamStrategy *strategy = unit.plan.teams.strategy;
-  if (strategy == nullptr)
+  const TeamStrategy *teams = unit.plan.teams.strategy;
+  if (teams == nullptr)
     throw Error("internal error: the kernel has no plan for its teams");
-  if (strategy->prepare != nullptr)
-    strategy->prepare(unit);
+  if (teams->prepare != nullptr)
+    teams->prepare(unit);
+  Variant &variant = unit.variant;
+  if (unit.plan.hasGangs())
+    variant.teamAreaBytes = gangMarginBytes;
+  if (unit.plan.has(strategy::threadsInGangs) && variant.preferredThreads == 0)
+    variant.preferredThreads = std::min(variant.maxThreads, maxLanes);
 
   Module &module = *unit.module;
   FunctionSet settled;

@@ -1,5 +1,7 @@
 #include "kernel/regions/Suspension.h"
 
+#include <llvm/Transforms/Utils/Cloning.h>
+
 namespace ompspirv {
 namespace {
 
@@ -81,9 +83,11 @@ Suspensions saveLiveValues(Function &function, ArrayRef<CallInst *> calls, bool 
   for (const auto &[value, live] : saved)
     temporaries.push_back(DemoteRegToStack(*value));
   IRBuilder<> builder(function.getContext());
-  for (const auto [temporary, live] : zip(temporaries, make_second_range(saved))) {
+  for (const auto [temporary, value, live] :
+       zip(temporaries, make_first_range(saved), make_second_range(saved))) {
     Type *type = temporary->getAllocatedType();
     AllocaInst *slot = createLocal(function, type);
+    slot->setMetadata(savedValueNote, value->getMetadata(savedValueNote));
     result.temporaries.insert(temporary);
     for (const Suspension &point : result.points) {
       const bool isLive = live.contains(point.resume);
@@ -119,6 +123,45 @@ StateMachine makeStateMachine(Function &function, const Suspensions &suspensions
     dispatch->addCase(builder.getInt32(state), point.resume);
   }
   return {dispatch, nextState};
+}
+
+Resumable makeResumable(Function &region, ArrayRef<Type *> ownParameters) {
+  ValueToValueMapTy map;
+  Function *copy = CloneFunction(&region, map);
+  Type *word = Type::getInt32Ty(region.getContext());
+  SmallVector<Type *> added{word};
+  append_range(added, ownParameters);
+  Function *step = moveBody(*copy, word, added);
+  copy->eraseFromParent();
+  // The threads' steps interleave, which no promise about one call's pointers covers.
+  step->setAttributes({});
+  step->setConvergent();
+
+  SmallVector<CallInst *> waits = callsIn(*step, primitive::barrier);
+  SmallVector<uint32_t> states;
+  const size_t barriers = waits.size();
+  waits.append(callsIn(*step, primitive::yield));
+  for (size_t index = 0; index < waits.size(); ++index)
+    states.push_back(threadDone + 2 * index + (index < barriers ? 1 : 2));
+  for (NoAliasScopeDeclInst *scope : instructionsOf<NoAliasScopeDeclInst>(*step))
+    scope->eraseFromParent();
+  for (Instruction &instruction : instructions(*step))
+    instruction.setMetadata(LLVMContext::MD_noalias, nullptr);
+
+  isolateEntry(*step);
+  const Suspensions suspensions = saveLiveValues(*step, waits, /*entryRunsAgain=*/true);
+  const StateMachine machine = makeStateMachine(*step, suspensions, states);
+  for (CallInst *wait : waits)
+    wait->eraseFromParent();
+  machine.dispatch->setCondition(step->getArg(region.arg_size()));
+  IRBuilder<> builder(&step->getEntryBlock());
+  builder.CreateBr(machine.dispatch->getParent());
+  builder.SetInsertPoint(machine.nextState->getParent());
+  builder.CreateRet(machine.nextState);
+
+  SmallVector<AllocaInst *> lasting = localsOf(*step);
+  erase_if(lasting, [&](AllocaInst *local) { return suspensions.temporaries.contains(local); });
+  return {step, machine, lasting};
 }
 
 } // namespace ompspirv

@@ -5,6 +5,9 @@
 
 namespace ompspirv {
 
+/// Metadata that goes from a saved value to the local that holds it.
+inline constexpr StringLiteral savedValueNote = "omp-spirv-saved";
+
 struct Suspension {
   CallInst *call;     ///< The last instruction of its block, before a jump to `resume`.
   BasicBlock *resume; ///< Reads nothing computed before it, except through locals and the entry.
@@ -36,5 +39,16 @@ struct StateMachine {
 /// `states` has a number for each point. The calls stay, and the entry block loses its terminator.
 StateMachine makeStateMachine(Function &function, const Suspensions &suspensions,
                               ArrayRef<uint32_t> states);
+
+struct Resumable {
+  Function *function;
+  StateMachine machine;
+  /// The locals that must last from one call to the next.
+  SmallVector<AllocaInst *> lasting;
+};
+
+/// A copy of the region with more parameters: a state, then the caller's own. It
+/// runs from that state to its next wait, and gives the new state.
+Resumable makeResumable(Function &region, ArrayRef<Type *> ownParameters);
 
 } // namespace ompspirv

@@ -3,8 +3,6 @@
 #include "kernel/memory/Memory.h"
 #include "kernel/regions/Suspension.h"
 
-#include <llvm/Transforms/Utils/Cloning.h>
-
 namespace ompspirv {
 namespace {
 
@@ -20,50 +18,19 @@ SmallVector<Value *> argumentsFor(const CallInst &fork, ThreadPlace place) {
   return arguments;
 }
 
-/// A copy of the region with the parameters (state, thread) added, which runs one thread from that
-/// state to its next wait and gives the new state.
+/// Takes the state and the thread's number after the region's own parameters.
 Function *createStep(Unit &unit, Function &region) {
-  ValueToValueMapTy map;
-  Function *copy = CloneFunction(&region, map);
-  Type *word = Type::getInt32Ty(region.getContext());
-  Function *step = moveBody(*copy, word, {word, word});
-  copy->eraseFromParent();
-  // The threads' steps interleave, which no promise about one call's pointers covers.
-  step->setAttributes({});
-  step->setConvergent();
-
-  SmallVector<CallInst *> waits = callsIn(*step, primitive::barrier);
-  SmallVector<uint32_t> states;
-  const size_t barriers = waits.size();
-  waits.append(callsIn(*step, primitive::yield));
-  for (size_t index = 0; index < waits.size(); ++index)
-    states.push_back(threadDone + 2 * index + (index < barriers ? 1 : 2));
-  for (NoAliasScopeDeclInst *scope : instructionsOf<NoAliasScopeDeclInst>(*step))
-    scope->eraseFromParent();
-  for (Instruction &instruction : instructions(*step))
-    instruction.setMetadata(LLVMContext::MD_noalias, nullptr);
-
-  isolateEntry(*step);
-  const Suspensions suspensions = saveLiveValues(*step, waits, /*entryRunsAgain=*/true);
-  const StateMachine machine = makeStateMachine(*step, suspensions, states);
-  for (CallInst *wait : waits)
-    wait->eraseFromParent();
-  machine.dispatch->setCondition(step->getArg(step->arg_size() - 2));
-  IRBuilder<> builder(&step->getEntryBlock());
-  builder.CreateBr(machine.dispatch->getParent());
-  builder.SetInsertPoint(machine.nextState->getParent());
-  builder.CreateRet(machine.nextState);
-
+  const Resumable step = makeResumable(region, Type::getInt32Ty(region.getContext()));
+  Function &function = *step.function;
   // In the GPU shape a work-item's own locals last from step to step, once this is inlined.
   if (!unit.isGpu())
-    for (AllocaInst *local : localsOf(*step))
-      if (!suspensions.temporaries.contains(local)) {
-        builder.SetInsertPoint(step->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-        replaceInstruction(
-            local, emitThreadAddress(builder, step->getArg(step->arg_size() - 1),
-                                     reserveForThreads(unit, sizeOf(*local), local->getAlign())));
-      }
-  return step;
+    for (AllocaInst *local : step.lasting) {
+      IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+      replaceInstruction(
+          local, emitThreadAddress(builder, function.getArg(function.arg_size() - 1),
+                                   reserveForThreads(unit, sizeOf(*local), local->getAlign())));
+    }
+  return &function;
 }
 
 /// Inlines the scheduler, and `callee` at each of its steps.

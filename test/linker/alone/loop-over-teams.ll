@@ -2,7 +2,8 @@
 ; RUN: %check-alone gpu
 
 ; CHECK: [[GROUP:%.*]] = call {{.*}}@__omp_spirv_group_number()
-; CPU: [[TEAM:%.*]] = phi i32 [ [[GROUP]],
+; CPU: [[FIRST:%.*]] = mul i32 [[GROUP]],
+; CPU: [[TEAM:%.*]] = phi i32 [ [[FIRST]],
 ; CPU: store i32 [[TEAM]],
 ; CPU: "loopsOverTeams":{{ ?}}true
 ; Without scratch memory a GPU can start a group for each team, so the kernel gets no loop.

@@ -26,6 +26,7 @@ typedef double f64;
 
 #ifdef _OPENMP
 #include <omp.h>
+#include <ompx.h>
 #define SERIAL(...)
 #define ON_DEVICE(array, copy) array
 #define ONCE(who, value) for (int who = (value), who##_once = 1; who##_once; who##_once = 0)
@@ -33,6 +34,7 @@ typedef double f64;
 #define EACH_TEAM(who, count) ONCE(who, omp_get_team_num())
 #define PER_THREAD(Type, name, count, value) Type name = value
 #define OWN(name, who) name
+#define SHUFFLE_DOWN(name, who, count, by) (u32) ompx_shfl_down_sync_i(~0U, (int)(name), by, 32)
 #else
 #define SERIAL(...) __VA_ARGS__
 #define ON_DEVICE(array, copy) copy
@@ -42,6 +44,8 @@ typedef double f64;
   Type name[count];                                                                                \
   EACH_THREAD(name##_owner, count) name[name##_owner] = value
 #define OWN(name, who) name[who]
+#define SHUFFLE_DOWN(name, who, count, by)                                                         \
+  name[(who) % 32 + (by) < 32 && (who) + (by) < (count) ? (who) + (by) : (who)]
 #endif
 
 typedef struct {

@@ -1,0 +1,106 @@
+// Costs are in instructions, roughly, on a processor whose vectors hold eight floats.
+#include "kernel/gangs/Variation.h"
+
+#include <cmath>
+
+namespace ompspirv {
+namespace {
+
+constexpr double iterationsOfALoop = 12;
+constexpr double vectorInstruction = 2;
+constexpr double stridedAccess = 28;
+constexpr double scatteredAccess = 56;
+/// To hand a lane its operands, and take its result.
+constexpr double laneOverhead = 5;
+/// To save a thread's or a gang's state at a barrier, and pick it up again.
+constexpr double suspension = 14;
+
+double scalarCostOf(const Instruction &instruction) {
+  constexpr double division = 6;
+  constexpr double mathsFunction = 16;
+  if (isa<PHINode, GetElementPtrInst, CastInst>(instruction))
+    return 0;
+  if (const auto *call = dyn_cast<CallInst>(&instruction)) {
+    if (calleeName(call) == primitive::barrier)
+      return suspension;
+    if (const Function *callee = call->getCalledFunction(); !callee->isDeclaration())
+      return callee->getInstructionCount();
+    if (call->getType()->isFloatingPointTy() && call->arg_size() == 1 &&
+        call->getIntrinsicID() != Intrinsic::fabs)
+      return mathsFunction;
+  }
+  return instruction.isIntDivRem() || instruction.getOpcode() == Instruction::FDiv ||
+                 isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)
+             ? division
+             : 1;
+}
+
+double accessCostOf(const Instruction &access, const Variation &variation) {
+  const std::optional<Step> step = variation.stepOf(getLoadStorePointerOperand(&access));
+  if (!step)
+    return scatteredAccess;
+  const uint64_t bytes = access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access));
+  return std::cmp_less_equal(std::abs(step->size), bytes) ? 2 * vectorInstruction : stridedAccess;
+}
+
+/// For 16 lanes.
+double gangCostOf(const Instruction &instruction, const Variation &variation) {
+  const double scalar = scalarCostOf(instruction);
+  if (variation.stepOf(&instruction))
+    return scalar;
+  const Treatment treatment = treatmentOf(instruction, variation);
+  if (treatment == Treatment::Access)
+    return accessCostOf(instruction, variation);
+  if (treatment == Treatment::LaneByLane ||
+      (instruction.isIntDivRem() && !isa<Constant>(instruction.getOperand(1))))
+    return vectorLanes * (scalar + laneOverhead);
+  const bool isWide = instruction.getType()->getScalarSizeInBits() > 32;
+  return std::max(scalar, 0.5) * vectorInstruction * (isWide ? 2 : 1);
+}
+
+/// Such a loop is vectorised along its own iterations if the threads run one at a time.
+bool suitsLlvmsVectoriser(const Loop *loop) {
+  return loop != nullptr && loop->getNumBlocks() == 1 &&
+         none_of(loop->getHeader()->phis(),
+                 [loop](const PHINode &phi) {
+                   const auto *update =
+                       dyn_cast<FPMathOperator>(phi.getIncomingValueForBlock(loop->getHeader()));
+                   return update != nullptr && !update->hasAllowReassoc();
+                 }) &&
+         none_of(*loop->getHeader(), [](const Instruction &each) {
+           return isa<CallInst>(each) && each.mayHaveSideEffects();
+         });
+}
+
+} // namespace
+
+double estimateGain(const Variation &variation) {
+  // A gang runs a block if any lane does, and a thread by itself often skips it.
+  constexpr double shareThatBranches = 0.7;
+  constexpr double gainOfLlvmsVectoriser = 4;
+  DenseMap<const BasicBlock *, double> shareOfLanes;
+  double alone = 0;
+  double together = 0;
+  for (const BasicBlock *block : variation.blocks()) {
+    double share = 1;
+    if (const DomTreeNode *parent = variation.tree.getNode(block)->getIDom()) {
+      const BasicBlock *above = parent->getBlock();
+      share = shareOfLanes[above];
+      if (variation.diverges(above) && variation.divergenceEndingAt(block) == nullptr)
+        share *= shareThatBranches;
+    }
+    shareOfLanes[block] = share;
+    if (suitsLlvmsVectoriser(variation.loops.getLoopFor(block)))
+      share /= gainOfLlvmsVectoriser;
+    const double runs = std::pow(iterationsOfALoop, variation.loops.getLoopDepth(block));
+    for (const Instruction &instruction : *block) {
+      // Most branches and the conditions' phis come from `structure`, and cost a thread nothing.
+      alone +=
+          instruction.isTerminator() ? 0 : runs * share * vectorLanes * scalarCostOf(instruction);
+      together += runs * gangCostOf(instruction, variation);
+    }
+  }
+  return alone / together;
+}
+
+} // namespace ompspirv
