@@ -23,8 +23,9 @@ INLINE V withPowerRules(V power, V x, V y) {
   const auto isWholePower = isWhole(abs(y));
   const auto isOdd = isWholePower && !isWhole(abs(y) * all<V>(0.5));
   power = isOdd ? flipSign(power, signOf(x)) : power;
-  const auto hasNoValue = x != x || y != y || (x < 0 && size < infinity<V> && !isWholePower);
-  return x == 1 || y == 0 ? V(1) : hasNoValue ? V(notANumber<V>) : power;
+  // Every comparison with NaN fails.
+  const auto hasValue = abs(y) >= 0 && (x >= 0 || size == infinity<V> || (x < 0 && isWholePower));
+  return x == 1 || y == 0 ? V(1) : hasValue ? power : V(notANumber<V>);
 }
 
 /// For floats, plain doubles have digits enough, and the series can be a float's short ones.

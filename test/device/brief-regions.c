@@ -1,7 +1,8 @@
 // A brief region may run on the calling thread. It still waits for the regions before it, and
 // neither obeys nor changes that thread's floating-point state.
-// RUN: %offload-cc -D_GNU_SOURCE %s -o %t -lm
+// RUN: %offload-cc %s -o %t -lm
 // RUN: %run %t
+#define _GNU_SOURCE
 #include "check.h"
 
 #include <fenv.h>

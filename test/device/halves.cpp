@@ -72,7 +72,7 @@ int main() {
     }
   }
   CHECK(!onHost);
-  CHECK(total == count / 64);
+  CHECK(total * 64.0 == count);
   for (int i = 0; i < count; i++) {
     compute(i, &host[i]);
     computeInParts(i, &host[i]);
@@ -81,7 +81,8 @@ int main() {
   for (int at = 0; at < results * count; at++) {
     const auto expected = std::bit_cast<uint16_t>(host[at]),
                found = std::bit_cast<uint16_t>(out[at]);
-    if (expected != found && !(host[at] != host[at] && out[at] != out[at]) && wrong++ < 10)
+    const bool areNan = __builtin_isnan(host[at]) && __builtin_isnan(out[at]);
+    if (expected != found && !areNan && wrong++ < 10)
       fprintf(stderr, "result %d of %#x: host %#x, device %#x\n", at / count, at % count, expected,
               found);
   }

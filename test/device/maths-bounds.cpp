@@ -11,9 +11,9 @@
 #include <omp.h>
 
 #include <cmath>
-#include <cstring>
 #include <limits>
 #include <random>
+#include <string>
 #include <vector>
 
 using namespace std;
@@ -103,7 +103,7 @@ void makeInputs(vector<T> &xs, vector<T> &ys, size_t count) {
   for (int k = 1; k < 200; k++)
     add(pow(10.0L, k % 23), 1), add(k * k * k, 0.5), add(k * k, 1.5), add(ldexp(1, k - 99), -1);
 
-  mt19937_64 random;
+  mt19937_64 random; // NOLINT(bugprone-random-generator-seed): every run tries the same inputs.
   const auto between = [&](long double low, long double high) {
     return low + (high - low) * ldexp(static_cast<long double>(random()), -64);
   };
@@ -155,8 +155,9 @@ void check(int count, bool prints) {
     double worst = 0;
     int where = 0, differences = 0;
     for (int i = 0; i < count; i++, at++) {
-      differences += !(isnan(alone[at]) && isnan(inVectors[at])) &&
-                     memcmp(&alone[at], &inVectors[at], sizeof(T)) != 0;
+      differences += isnan(alone[at]) ? !isnan(inVectors[at])
+                                      : alone[at] != inVectors[at] ||
+                                            signbit(alone[at]) != signbit(inVectors[at]);
       const double error =
           errorOf(inVectors[at], function.reference(xs[i], ys[i]), function.isExact);
       if (error > worst)
@@ -172,7 +173,7 @@ void check(int count, bool prints) {
 }
 
 int main(int argc, char **argv) {
-  const int count = argc > 1 ? atoi(argv[1]) : 1 << 14;
+  const int count = argc > 1 ? stoi(argv[1]) : 1 << 14;
   check<float>(count, argc > 1);
   check<double>(count, argc > 1);
 }

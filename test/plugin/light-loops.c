@@ -12,8 +12,8 @@ static void light(int n) {
     x[i] += 1;
 }
 
-int main(int argc, char **argv) {
-  const int n = 1000 * argc;
+int main(void) {
+  int n = 1000;
   // CHECK: launching {{.*}} with 1 teams
   light(n);
   // CHECK: launching {{.*}} with {{[2-9]|[0-9][0-9]+}} teams
