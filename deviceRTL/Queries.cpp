@@ -26,6 +26,28 @@ uint32_t coordinate(int32_t dimension, uint32_t flat, uint32_t total, uint32_t y
   return dimension == 0 ? flat % x : dimension == 1 ? flat / x % y : flat / (x * y);
 }
 
+/// The same two for the GPU shape, without a division or a branch.
+template <class Kind, LaunchField X, LaunchField Y, LaunchField Z>
+struct GpuAxes {
+  static uint32_t extent(int32_t dimension) {
+    return dimension == 0 ? x().value : dimension == 1 ? y().value : intField<Z>();
+  }
+  static uint32_t coordinate(int32_t dimension, uint32_t flat) {
+    const uint32_t row = x().divide(flat);
+    const uint32_t plane = y().divide(row);
+    return dimension == 0   ? flat - row * x().value
+           : dimension == 1 ? row - plane * y().value
+                            : plane;
+  }
+
+  static Kind x() { return __builtin_bit_cast(Kind, field(X)); }
+  static Kind y() { return __builtin_bit_cast(Kind, field(Y)); }
+};
+using GpuTeams = GpuAxes<TeamsDivisor, LaunchField::TeamsXDivisor, LaunchField::TeamsYDivisor,
+                         LaunchField::TeamsZ>;
+using GpuThreads = GpuAxes<ThreadsDivisor, LaunchField::ThreadsXDivisor,
+                           LaunchField::ThreadsYDivisor, LaunchField::ThreadsZ>;
+
 } // namespace
 
 extern "C" {
@@ -129,18 +151,27 @@ void *llvm_omp_target_dynamic_shared_alloc() { return __omp_spirv_dynamic_team_m
 void *llvm_omp_get_dynamic_shared() { return __omp_spirv_dynamic_team_memory(); }
 
 uint32_t ompx_thread_id(int32_t dimension) {
+  // The mask changes nothing, but tells the optimiser how small the number is.
+  if (!__omp_spirv_is_cpu_shape())
+    return GpuThreads::coordinate(dimension, threadNumber()) & (maxTeamThreads - 1);
   return coordinate(dimension, threadNumber(), launchedThreads(), intField<LaunchField::ThreadsY>(),
                     intField<LaunchField::ThreadsZ>());
 }
 uint32_t ompx_block_dim(int32_t dimension) {
+  if (!__omp_spirv_is_cpu_shape())
+    return GpuThreads::extent(dimension);
   return extent(dimension, launchedThreads(), intField<LaunchField::ThreadsY>(),
                 intField<LaunchField::ThreadsZ>());
 }
 uint32_t ompx_block_id(int32_t dimension) {
+  if (!__omp_spirv_is_cpu_shape())
+    return GpuTeams::coordinate(dimension, __omp_spirv_team_number());
   return coordinate(dimension, __omp_spirv_team_number(), teamCount(),
                     intField<LaunchField::TeamsY>(), intField<LaunchField::TeamsZ>());
 }
 uint32_t ompx_grid_dim(int32_t dimension) {
+  if (!__omp_spirv_is_cpu_shape())
+    return GpuTeams::extent(dimension);
   return extent(dimension, teamCount(), intField<LaunchField::TeamsY>(),
                 intField<LaunchField::TeamsZ>());
 }

@@ -52,6 +52,23 @@ INLINE inline uint64_t &slotOf(uint32_t lane) {
       __omp_spirv_exchange_slot(sizeof(uint64_t), threadNumber() - ownLane() + lane));
 }
 
+template <class Bits>
+INLINE inline Bits shuffle(uint32_t mask, Bits value, uint32_t source) {
+  if (__omp_spirv_has_warps()) {
+    const uint64_t low = __omp_spirv_shuffle(mask, static_cast<uint32_t>(value), source);
+    return sizeof value > 4
+               ? uint64_t{__omp_spirv_shuffle(mask, uint64_t{value} >> 32, source)} << 32 | low
+               : low;
+  }
+  const uint32_t lanes = existing(mask);
+  slotOf(ownLane()) = value;
+  meet(lanes);
+  if ((lanes >> source & 1) != 0)
+    value = static_cast<Bits>(slotOf(source));
+  meet(lanes);
+  return value;
+}
+
 template <class Bits, class T>
 INLINE inline T shuffleDown(uint64_t mask, T value, uint32_t distance, uint32_t width) {
   if (!inTeam())
@@ -60,19 +77,8 @@ INLINE inline T shuffleDown(uint64_t mask, T value, uint32_t distance, uint32_t 
   const uint32_t own = ownLane();
   const bool hasSource = distance < width - own % width && own + distance < maxLanes &&
                          (lanes >> (own + distance) & 1) != 0;
-  const uint32_t source = hasSource ? own + distance : own;
-  uint64_t bits = __builtin_bit_cast(Bits, value);
-  if (__omp_spirv_has_warps()) {
-    const uint64_t low = __omp_spirv_shuffle(lanes, static_cast<uint32_t>(bits), source);
-    bits =
-        sizeof(T) > 4 ? uint64_t{__omp_spirv_shuffle(lanes, bits >> 32, source)} << 32 | low : low;
-  } else {
-    slotOf(own) = bits;
-    meet(lanes);
-    bits = slotOf(source);
-    meet(lanes);
-  }
-  return __builtin_bit_cast(T, static_cast<Bits>(bits));
+  return __builtin_bit_cast(
+      T, shuffle(lanes, __builtin_bit_cast(Bits, value), hasSource ? own + distance : own));
 }
 
 } // namespace
@@ -92,12 +98,12 @@ double ompx_shfl_down_sync_d(uint64_t mask, double value, uint32_t distance, int
   return shuffleDown<uint64_t>(mask, value, distance, width);
 }
 
-uint64_t ompx_ballot_sync(uint64_t mask, int32_t holds) {
+INLINE uint64_t ompx_ballot_sync(uint64_t mask, int32_t holds) {
   if (!inTeam())
     return holds != 0 ? mask & 1 : 0;
-  const uint32_t lanes = existing(mask);
   if (__omp_spirv_has_warps())
-    return __omp_spirv_ballot(lanes, holds != 0);
+    return __omp_spirv_ballot(mask, holds != 0);
+  const uint32_t lanes = existing(mask);
   slotOf(ownLane()) = holds != 0;
   meet(lanes);
   const uint32_t voters = lanes & ~atomic::load(&warpOf(threadNumber()).ended);
@@ -109,7 +115,25 @@ uint64_t ompx_ballot_sync(uint64_t mask, int32_t holds) {
   return votes;
 }
 
+// For HIP's headers.
+uint32_t __hip_spirv_shuffle_32(uint32_t mask, uint32_t value, uint32_t lane) {
+  return shuffle(mask, value, lane);
+}
+uint64_t __hip_spirv_shuffle_64(uint32_t mask, uint64_t value, uint32_t lane) {
+  return shuffle(mask, value, lane);
+}
+void __hip_spirv_sync_lanes(uint32_t mask) {
+  if (__omp_spirv_has_warps())
+    __omp_spirv_lane_barrier(mask);
+  else
+    meet(existing(mask));
+}
+
 uint32_t __kmpc_get_warp_size() { return maxLanes; }
+
+uint32_t __omp_spirv_split_lanes(uint32_t mask, bool holds) {
+  return ompx_ballot_sync(mask, holds ? 1 : 0);
+}
 
 void __omp_spirv_leave_warp() {
   const uint32_t thread = __omp_spirv_thread_number();

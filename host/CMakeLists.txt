@@ -10,6 +10,7 @@ endforeach()
 
 add_library(omp-spirv-host-options INTERFACE)
 target_include_directories(omp-spirv-host-options SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/libomp)
+target_include_directories(omp-spirv-host-options INTERFACE ${PROJECT_SOURCE_DIR}/hip/include)
 target_compile_definitions(omp-spirv-host-options INTERFACE
   OMP_SPIRV_STOCK_FOLDER="${LLVM_LIBRARY_DIR}"
   OMP_SPIRV_STOCK_SONAME="libomptarget.so.${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}")

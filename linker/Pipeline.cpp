@@ -41,6 +41,8 @@ constexpr auto kernelStage = std::to_array<Pass<Unit>>({
     {"doubt-parallel-loops", doubtParallelLoops},
     {"refuse-unsupported", refuseUnsupported},
     {"yield-in-spin-loops", yieldInSpinLoops},
+    {"allow-early-leavers", allowEarlyLeavers},
+    {"find-active-lanes", findActiveLanes},
     {"lower-stops", lowerStops},
     {"settle-waits", settleWaits},
     {"choose-team-size", chooseTeamSize},
@@ -61,6 +63,7 @@ constexpr auto kernelStage = std::to_array<Pass<Unit>>({
     {"vectorise", vectorise},
     {"supply-maths", supplyMaths},
     {"approximate-maths", approximateMaths},
+    {"mark-invariant-loads", markInvariantLoads},
     {"resolve-launch", resolveLaunch},
 });
 

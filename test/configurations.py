@@ -22,6 +22,7 @@ import lit.Test
 import lit.TestRunner
 
 LEVELS = ("O0", "O1", "O2", "O3")
+OPENMP = "-fopenmp -fopenmp-targets=spirv64"
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ class ConfiguredShTest(lit.formats.ShTest):
     def configured(self, test, configuration):
         suite, config = test.suite, copy.copy(test.config)
         level = configuration.level if configuration else "O2"
-        flags = f"-fopenmp -fopenmp-targets=spirv64 -{level} -I{suite.source_root}/Inputs"
+        flags = f"-{level} -I{suite.source_root}/Inputs"
         options = ["--verify-each-pass"]
         is_device_test = test.path_in_suite[0] in ("cases", "device")
         if self.aot and is_device_test and configuration and configuration.driver == "level-zero":
@@ -109,8 +110,9 @@ class ConfiguredShTest(lit.formats.ShTest):
         flags += f" --start-no-unused-arguments {for_linker} --end-no-unused-arguments"
         config.substitutions = [
             *config.substitutions,
-            ("%offload-cc", f"{self.build}/bin/clang {flags}"),
-            ("%offload-cxx", f"{self.build}/bin/clang++ {flags}"),
+            ("%offload-cc", f"{self.build}/bin/clang {OPENMP} {flags}"),
+            ("%offload-cxx", f"{self.build}/bin/clang++ {OPENMP} {flags}"),
+            ("%hip-cxx", f"{self.build}/bin/clang++ --offload=spirv64 {flags}"),
         ]
         if configuration:
             run = f"{self.build}/test/run-on {configuration.driver} {configuration.shape}"

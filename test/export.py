@@ -19,7 +19,7 @@ LLVM = Path("/usr/lib/llvm-22")
 sys.path.insert(0, str(LLVM / "utils/lit"))
 from lit.BooleanExpression import BooleanExpression  # noqa: E402
 
-BUILDS = re.compile(r"%offload-c|^(ar|clang|mkdir|rm|split-file) ")
+BUILDS = re.compile(r"%offload-c|%hip-cxx|^(ar|clang|mkdir|rm|split-file) ")
 PROLOGUE = 'set -exo pipefail\ncd "$(dirname "$0")"\nhere=$PWD\n'
 RUNNER = """#!/bin/bash
 top=$(cd "$(dirname "$0")" && pwd)
@@ -68,13 +68,15 @@ def export(test, options):
     if "%S/Inputs" in text:
         shutil.copytree(test.parent / "Inputs", folder / "Inputs")
     flags = (
-        f"-fopenmp -fopenmp-targets=spirv64 -O{options.level} -I{SOURCE}/Inputs"
+        f"-O{options.level} -I{SOURCE}/Inputs"
         f" --start-no-unused-arguments -Xoffload-linker-spirv64 --aot={options.aot}"
         " --end-no-unused-arguments"
     )
+    openmp = "-fopenmp -fopenmp-targets=spirv64"
     substitutions = {
-        "%offload-cc": f"{options.build}/bin/clang {flags}",
-        "%offload-cxx": f"{options.build}/bin/clang++ {flags}",
+        "%offload-cc": f"{options.build}/bin/clang {openmp} {flags}",
+        "%offload-cxx": f"{options.build}/bin/clang++ {openmp} {flags}",
+        "%hip-cxx": f"{options.build}/bin/clang++ --offload=spirv64 {flags}",
         "%run": "timeout 120",
         "%t": "$here/t",
         "%%": "%",
@@ -114,7 +116,7 @@ def main():
 
     tests = []
     for path in options.tests or [SOURCE / "cases", SOURCE / "device"]:
-        tests += sorted([*path.glob("*.c"), *path.glob("*.cpp")]) if path.is_dir() else [path]
+        tests += sorted([*path.glob("*.c"), *path.glob("*.cpp"), *path.glob("*.hip")]) if path.is_dir() else [path]
     subprocess.run(
         [SOURCE.parent / "scripts/bundle-runtime", options.folder, "FileCheck", "count", "not"],
         env={**os.environ, "OMP_SPIRV_BUILD": str(options.build)},

@@ -12,7 +12,7 @@ from configurations import ConfiguredShTest
 config.name = "omp-spirv"
 config.test_source_root = source
 config.test_exec_root = f"{config.build}/test/output"
-config.suffixes = [".c", ".cpp", ".ll", ".spvasm", ".test"]
+config.suffixes = [".c", ".cpp", ".hip", ".ll", ".spvasm", ".test"]
 config.excludes = ["Inputs", "level-zero", "__pycache__"]
 
 path = os.pathsep.join([config.llvm_tools, os.environ["PATH"], "/usr/local/cuda/bin"])

@@ -175,6 +175,13 @@ void OffloadDevice::unloadModule(const Module &module,
   });
 }
 
+tgt_rtl_image *OffloadDevice::imageOf(const BinaryDescriptor *descriptor) {
+  const std::scoped_lock lock(imagesMutex);
+  const auto image = std::ranges::find(
+      images, descriptor, [](const LoadedModule &loaded) { return loaded.module.descriptor; });
+  return image != images.end() ? image->handle : nullptr;
+}
+
 OffloadDevice::RegionKernel OffloadDevice::beginKernel(const void *region) {
   const std::scoped_lock lock(kernelsMutex);
   const auto found = kernels.find(region);

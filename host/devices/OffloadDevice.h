@@ -55,6 +55,8 @@ public:
   void loadModules(const Registry &registry, int32_t deviceCount);
   /// Waits for its running kernels; past the deadline, leaves it loaded.
   void unloadModule(const Module &module, std::chrono::steady_clock::time_point deadline);
+  /// Null unless that module is loaded.
+  tgt_rtl_image *imageOf(const BinaryDescriptor *descriptor);
 
   /// Counts the kernel in its image's `runningKernels`, which the caller must undo. Gives one
   /// without an image if no loaded module has this region.

@@ -11,6 +11,8 @@
   X(talks_to_host) X(get_address_arguments) X(get_read_only_arguments) X(is_device_memory)         \
   X(acquire_queue) X(release_queue) X(get_native_handles)                                          \
   X(data_submit) X(data_retrieve) X(data_copy) X(data_fill) X(launch_kernel) X(synchronize)      \
+  X(get_kernel_info) X(acquire_timed_queue) X(get_ticket) X(poll_ticket) X(record_event)          \
+  X(poll_event) X(wait_for_event) X(follow_event) X(get_elapsed_time) X(release_event)             \
   X(enable_profiling) X(get_timing)
 // clang-format on
 

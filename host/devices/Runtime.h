@@ -43,6 +43,8 @@ public:
   [[nodiscard]] int32_t deviceCount() const;
   [[nodiscard]] int32_t ownDeviceCount() const { return static_cast<int32_t>(devices.size()); }
   OffloadDevice &ownDevice(int64_t number) { return devices[number]; }
+  /// Empty if we have one.
+  [[nodiscard]] const std::string &whyNoOwnDevices() const { return whyNoDevices; }
   [[nodiscard]] bool isValid(int64_t number) const {
     return number >= -1 && number <= deviceCount();
   }

@@ -60,6 +60,14 @@ std::string describeStorage(const char *name, Address begin, uint64_t size) {
   return expression.empty() ? range : concat(expression, " (", range, ')');
 }
 
+static std::string demangle(const std::string &symbol) {
+  if (!symbol.starts_with("_Z"))
+    return symbol;
+  const std::unique_ptr<char, void (*)(void *)> demangled(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+  return demangled ? demangled.get() : symbol;
+}
+
 std::string describeKernel(std::string_view name) {
   // __omp_offloading_<file system>_<file>_<function>_l<line>
   constexpr std::string_view prefix = "__omp_offloading_";
@@ -67,15 +75,9 @@ std::string describeKernel(std::string_view name) {
   const size_t start = name.find('_', name.find('_', prefix.size()) + 1) + 1;
   if (!name.starts_with(prefix) || line == std::string_view::npos || start <= prefix.size() ||
       start > line)
-    return std::string(name);
-  std::string function(name.substr(start, line - start));
-  if (function.starts_with("_Z")) {
-    const std::unique_ptr<char, void (*)(void *)> demangled(
-        abi::__cxa_demangle(function.c_str(), nullptr, nullptr, nullptr), std::free);
-    if (demangled)
-      function = demangled.get();
-  }
-  return concat(function, ':', name.substr(line + 2));
+    return demangle(std::string(name.substr(0, name.find(".intern.")))); // A kernel of HIP's.
+  return concat(demangle(std::string(name.substr(start, line - start))), ':',
+                name.substr(line + 2));
 }
 
 std::string hexadecimal(Address address) { return concat("0x", std::hex, address); }

@@ -72,8 +72,35 @@ enum class LaunchField : uint32_t {
   ThreadsAsked = 29, ///< Likewise.
   /// For a variant with `iterations`: how many groups ran in earlier launches of the same loop.
   EarlierGroups = 30,
+  // The first two extents of an ompx_bare launch, each as a `TeamsDivisor` or `ThreadsDivisor`.
+  TeamsXDivisor = 31,
+  TeamsYDivisor = 32,
+  ThreadsXDivisor = 33,
+  ThreadsYDivisor = 34,
 };
-inline constexpr uint32_t launchFieldCount = 31;
+inline constexpr uint32_t launchFieldCount = 35;
+
+/// A number with its reciprocal. A GPU divides so slowly that a short kernel would spend most of
+/// its time on working out its coordinates. This is exact for numbers of up to that many bits.
+template <uint32_t Bits>
+struct Divisor {
+  explicit Divisor(uint32_t value)
+      : value(value),
+        reciprocal(static_cast<uint32_t>(((uint64_t{1} << shift()) + value - 1) / value)) {}
+
+  [[nodiscard]] uint32_t shift() const {
+    return Bits <= 10 ? 2 * Bits : Bits + 31 - __builtin_clz(2 * value - 1);
+  }
+  [[nodiscard]] uint32_t divide(uint32_t number) const {
+    return Bits <= 10 ? number * reciprocal >> shift()
+                      : static_cast<uint32_t>(uint64_t{number} * reciprocal >> shift());
+  }
+
+  uint32_t value;
+  uint32_t reciprocal;
+};
+using TeamsDivisor = Divisor<31>;
+using ThreadsDivisor = Divisor<10>;
 
 /// A variant that imports this function is for Intel's GPUs alone. Their recent compilers define it
 /// as OpReadClockKHR, an instruction that the older ones refuse.

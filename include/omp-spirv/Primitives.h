@@ -128,6 +128,8 @@ using Routine = Type;
   X(shuffle, shuffle, Meets, "lower-sub-groups", \
     uint32_t(uint32_t mask, uint32_t value, uint32_t lane)) \
   X(ballot, ballot, Meets, "lower-sub-groups", uint32_t(uint32_t mask, bool holds)) \
+  /* The mask of the lanes that would make this call together in lock step, and any that have left. */ \
+  X(activeLanes, active_lanes, Meets, "find-active-lanes", uint32_t()) \
   X(laneBarrier, lane_barrier, Meets, "lower-sub-groups", void(uint32_t mask)) \
   \
   /* The driver's grid. A group runs one team after another. */ \
@@ -249,6 +251,7 @@ using Routine = Type;
          int64_t index, uint64_t amount)) \
   X(flushCache, flush_cache, Late, \
     void(void *cache, uint64_t bytes, Element, void *array, int64_t first, int64_t count)) \
+  X(splitLanes, split_lanes, Late, uint32_t(uint32_t mask, bool holds)) \
   X(leaveWarp, leave_warp, Late, void()) \
   /* Tasks.cpp */ \
   X(initTask, init_task, Early, void(Task *, void *shareds)) \

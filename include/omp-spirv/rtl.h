@@ -15,7 +15,7 @@ extern "C" {
 
 #define TGT_RTL_API __attribute__((visibility("default")))
 
-enum { TGT_RTL_VERSION = 5 };
+enum { TGT_RTL_VERSION = 6 };
 
 typedef struct tgt_rtl_image tgt_rtl_image;   /* An image loaded on one device. */
 typedef struct tgt_rtl_kernel tgt_rtl_kernel; /* Lives as long as its image. */
@@ -39,6 +39,10 @@ typedef struct {
   int32_t reaches_host_memory; /* Kernels can use any host pointer. */
   /* A submit of up to this size is done with the host's memory when it returns. */
   uint64_t bytes_taken_at_once;
+  /* As the settings have them. */
+  uint64_t stack_bytes;
+  uint64_t printf_bytes;
+  uint64_t heap_bytes;
 } tgt_rtl_device_info;
 
 typedef struct {
@@ -58,6 +62,17 @@ typedef struct {
   uint32_t granted_teams;
   uint32_t granted_threads;
 } tgt_rtl_launch;
+
+/* What a launch that gets exactly the sizes that it asks for must know of its kernel. */
+typedef struct {
+  /* The size of each parameter in the source. One starts on a word of the launch's arguments. */
+  const uint32_t *parameter_bytes;
+  uint32_t parameter_count;
+  uint32_t max_threads;
+  uint32_t resident_threads; /* How many of them one compute unit keeps in flight. */
+  uint64_t static_team_bytes;
+  uint64_t max_dynamic_team_bytes;
+} tgt_rtl_kernel_info;
 
 /* Tells which of an image's variables are one variable on the host, across libraries. Those with
  * the same name and the same identity, other than 0, get one copy on a device. */
@@ -116,6 +131,8 @@ TGT_RTL_API int32_t __tgt_rtl_get_function(tgt_rtl_image *image, const char *nam
                                            tgt_rtl_kernel **kernel);
 /* Does that build now. */
 TGT_RTL_API int32_t __tgt_rtl_build_kernel(tgt_rtl_kernel *kernel);
+/* For a kernel that is built. */
+TGT_RTL_API void __tgt_rtl_get_kernel_info(tgt_rtl_kernel *kernel, tgt_rtl_kernel_info *info);
 /* A bit for each argument whose data the kernel touches so seldom that a few bytes of it are better
  * given in TGT_RTL_MEMORY_HOST than copied. */
 TGT_RTL_API uint64_t __tgt_rtl_get_host_arguments(tgt_rtl_kernel *kernel);

@@ -14,6 +14,15 @@ std::string readableName(StringRef symbol) {
   return demangle(symbol);
 }
 
+std::string baseName(StringRef symbol) {
+  std::string name = symbol.str();
+  if (ItaniumPartialDemangler demangler; !demangler.partialDemangle(name.c_str()))
+    if (const std::unique_ptr<char, decltype(&std::free)> base{
+            demangler.getFunctionBaseName(nullptr, nullptr), std::free})
+      return base.get();
+  return name;
+}
+
 std::unique_ptr<Module> readInputs(ArrayRef<std::string> paths, LLVMContext &context) {
   auto program = std::make_unique<Module>("program", context);
   Linker linker(*program);

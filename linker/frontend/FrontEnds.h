@@ -15,8 +15,9 @@ struct FrontEnd {
 };
 
 extern const FrontEnd clangFrontEnd;
+extern const FrontEnd hipFrontEnd;
 
-inline constexpr std::array frontEnds{&clangFrontEnd};
+inline constexpr std::array frontEnds{&clangFrontEnd, &hipFrontEnd};
 
 std::unique_ptr<Module> readInputs(ArrayRef<std::string> paths, LLVMContext &context);
 

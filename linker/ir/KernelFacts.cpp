@@ -10,6 +10,7 @@ void forEachFact(auto &kernel, const auto &visit) {
   visit("omp-spirv-free-geometry", kernel.freeGeometry);
   visit("omp-spirv-anonymous-teams", kernel.teamsAreAnonymous);
   visit("omp-spirv-may-have-one-team", kernel.mayHaveOneTeam);
+  visit("omp-spirv-restrict-words", kernel.restrictWords);
   visit("omp-spirv-bare", kernel.description.bare);
   visit("omp-spirv-distribution", kernel.description.distribution);
   visit("omp-spirv-reduction-results", kernel.description.reductionResults);

@@ -57,14 +57,15 @@ Value *Extractor::materialize(Value *value) {
   if (variable == nullptr)
     return nullptr;
   // A global is only declared here, since it lives in the buffer of globals. A constant also gets
-  // its value, so that loads from it can be folded.
+  // its value, so that loads from it can be folded, unless the host may replace that.
   return kernel->getOrInsertGlobal(variable->getName(), variable->getValueType(), [&] {
     auto *copy =
         new GlobalVariable(*kernel, variable->getValueType(), variable->isConstant(),
                            GlobalValue::ExternalLinkage, nullptr, variable->getName(), nullptr,
                            GlobalValue::NotThreadLocal, variable->getAddressSpace());
     copy->setAlignment(variable->getAlign());
-    if (variable->isConstant() && variable->hasInitializer())
+    if (variable->isConstant() && variable->hasInitializer() &&
+        !variable->isExternallyInitialized())
       constants.push_back(variable);
     return copy;
   });

@@ -66,6 +66,8 @@ void bindThreadLocals(Unit &unit);
 void inlineWaits(Unit &unit);
 void optimiseForkJoin(Unit &unit);
 void yieldInSpinLoops(Unit &unit);
+void allowEarlyLeavers(Unit &unit);
+void findActiveLanes(Unit &unit);
 void lowerStops(Unit &unit);
 void settleWaits(Unit &unit);
 void passSharedByValue(Unit &unit);
@@ -90,6 +92,7 @@ void vectorise(Unit &unit);
 void supplyMaths(Unit &unit);
 void approximateMaths(Unit &unit);
 void refuseUnsupported(Unit &unit);
+void markInvariantLoads(Unit &unit);
 void resolveLaunch(Unit &unit);
 
 /// How many iterations of a short loop with these accesses a GPU thread should have in flight.

@@ -1,6 +1,6 @@
 #include "native/Retarget.h"
 
-#include "ir/LoopHints.h"
+#include "ir/Hints.h"
 #include "support/Calls.h"
 #include "support/Files.h"
 
@@ -56,7 +56,7 @@ std::unique_ptr<Module> readBack(StringRef spirv, const TargetMachine &machine, 
   module->setTargetTriple(machine.getTargetTriple());
   module->setDataLayout(machine.createDataLayout());
   renumberSpaces(*module);
-  readLoopHints(*module);
+  readHints(*module);
   return module;
 }
 

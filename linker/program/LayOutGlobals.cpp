@@ -86,9 +86,11 @@ private:
 
 /// When several libraries define a variable, the host's loader makes them all use one copy. For the
 /// plugin to do the same, kernels read the variable's address from another global, its cell, which
-/// the plugin can change. A constant needs none: every copy has the same value.
+/// the plugin can change. A constant needs none: every copy has the same value. Nor does a variable
+/// of HIP's, which clang marks as initialised from outside: each library has its own.
 bool isMovable(const Program &program, GlobalVariable &variable) {
-  return program.exported.contains(&variable) && !variable.isConstant();
+  return program.exported.contains(&variable) && !variable.isConstant() &&
+         !variable.isExternallyInitialized();
 }
 
 void addAddressCells(Program &program) {

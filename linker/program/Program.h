@@ -37,6 +37,8 @@ struct KernelSource {
   bool teamsAreAnonymous = false;
   /// If it is such a loop and can tell: how, in words that follow "because".
   std::string whyTeamsMatter;
+  /// A bit for each word of the arguments that is a `restrict` pointer.
+  uint64_t restrictWords = 0;
 };
 
 struct Program {
@@ -80,6 +82,8 @@ void layOutGlobals(Program &program);
 
 /// Demangles, and describes what a compiler outlined by where it came from.
 std::string readableName(StringRef symbol);
+/// A function's own name, without its scopes, parameters and template arguments.
+std::string baseName(StringRef symbol);
 /// Where an instruction stood in the user's source, if `recordOrigins` thought it worth noting.
 StringRef originOf(const Instruction &instruction);
 /// Whether it computes with a floating-point type that SPIR-V lacks; names the type if so.

@@ -47,8 +47,14 @@ void simplify(CallInst *call, unsigned formatIndex) {
   // The attributes were for the arguments' old types.
   call->setAttributes({});
   if (const std::optional<std::string> callee = chooseCallee(*call, formatIndex)) {
-    FunctionCallee replacement =
-        call->getModule()->getOrInsertFunction(*callee, call->getFunctionType());
+    // HIP's pointers come in the generic address space, and the runtime's functions take plain
+    // ones.
+    IRBuilder<> builder(call);
+    for (Use &pointer : make_range(call->arg_begin(), call->arg_begin() + formatIndex + 1))
+      pointer.set(coerce(builder, pointer, builder.getPtrTy()));
+    const SmallVector<Type *> pointers(formatIndex + 1, builder.getPtrTy());
+    FunctionCallee replacement = call->getModule()->getOrInsertFunction(
+        *callee, FunctionType::get(call->getType(), pointers, /*isVarArg=*/true));
     cast<Function>(replacement.getCallee())->setCallingConv(call->getCallingConv());
     call->setCalledFunction(replacement);
   }

@@ -1,6 +1,6 @@
 // Removes the last things that the back end or a driver stumbles over: `unreachable`, `freeze`,
 // loops with two entries, repeated phi predecessors, attributes and metadata.
-#include "ir/LoopHints.h"
+#include "ir/Hints.h"
 #include "spirv/Legalise.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -115,7 +115,7 @@ void describeKernel(Unit &unit) {
 void tidyForDrivers(Unit &unit) {
   unit.run("function(instsimplify,adce,fix-irreducible),globaldce");
   if (unit.isGpu())
-    writeLoopHints(*unit.module);
+    writeHints(*unit.module);
   DenseSet<Instruction *> visited;
   for (FreezeInst *freeze : instructionsOf<FreezeInst>(*unit.module))
     dropPromisesBehind(*freeze, visited);

@@ -105,6 +105,7 @@ const char *__tgt_rtl_skipped_driver(int32_t index) {
 int32_t __tgt_rtl_get_device_info(int32_t device, tgt_rtl_device_info *info) {
   return attempt([&] {
     const DeviceInfo &found = Plugin::get().info(device);
+    const Options &options = Plugin::get().options;
     *info = {.name = found.name.c_str(),
              .platform = found.platform.c_str(),
              .backend = found.backend,
@@ -116,7 +117,10 @@ int32_t __tgt_rtl_get_device_info(int32_t device, tgt_rtl_device_info *info) {
              .pci_vendor = found.pciVendor,
              .is_gpu = found.isGpu ? 1 : 0,
              .reaches_host_memory = found.reachesHostMemory ? 1 : 0,
-             .bytes_taken_at_once = Queue::bytesTakenAtOnce(found)};
+             .bytes_taken_at_once = Queue::bytesTakenAtOnce(found),
+             .stack_bytes = options.stackBytesOn(found.isGpu),
+             .printf_bytes = options.printfBytes,
+             .heap_bytes = options.heapBytes};
   });
 }
 
@@ -173,6 +177,10 @@ int32_t __tgt_rtl_get_function(tgt_rtl_image *image, const char *name, tgt_rtl_k
 
 int32_t __tgt_rtl_build_kernel(tgt_rtl_kernel *kernel) {
   return attempt([&] { unwrap<LoadedKernel>(kernel).ensureBuilt(); });
+}
+
+void __tgt_rtl_get_kernel_info(tgt_rtl_kernel *kernel, tgt_rtl_kernel_info *info) {
+  *info = reinterpret_cast<LoadedKernel *>(kernel)->info();
 }
 
 uint64_t __tgt_rtl_get_host_arguments(tgt_rtl_kernel *kernel) {

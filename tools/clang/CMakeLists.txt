@@ -1,7 +1,7 @@
 set(configuration ${OMP_SPIRV_LIB_DIR}/spirv64.cfg)
 configure_file(spirv64.cfg.in ${PROJECT_BINARY_DIR}/${configuration} @ONLY)
 
-add_executable(omp-spirv-clang CommandLine.cpp DeviceCode.cpp Main.cpp)
+add_executable(omp-spirv-clang CommandLine.cpp DeviceCode.cpp Hip.cpp Main.cpp)
 set_target_properties(omp-spirv-clang PROPERTIES OUTPUT_NAME clang)
 target_include_directories(omp-spirv-clang SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_compile_definitions(omp-spirv-clang PRIVATE
@@ -14,9 +14,11 @@ target_link_options(omp-spirv-clang PRIVATE LINKER:--as-needed)
 
 file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 file(CREATE_LINK clang ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/clang++ SYMBOLIC)
+file(CREATE_LINK clang ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/hipcc SYMBOLIC)
 
 install(TARGETS omp-spirv-clang DESTINATION bin)
-install(FILES ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/clang++ DESTINATION bin)
+install(FILES ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/clang++ ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/hipcc
+        DESTINATION bin)
 install(FILES ${PROJECT_BINARY_DIR}/${configuration} DESTINATION ${OMP_SPIRV_LIB_DIR})
 
 add_subdirectory(plugin)

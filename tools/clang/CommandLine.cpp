@@ -51,11 +51,6 @@ bool isOneOf(std::string_view word, Words words) { return std::ranges::count(wor
 
 bool isSpirv(std::string_view triple) { return isOneOf(triple, tripleSpellings); }
 
-/// `-Xclang`, `-Xlinker` and their kin hand the next argument to another program.
-bool forwardsNext(std::string_view argument) {
-  return argument == "-mllvm" || (argument.starts_with("-X") && !argument.starts_with("-Xclang="));
-}
-
 std::vector<std::string_view> splitAtCommas(std::string_view list) {
   std::vector<std::string_view> items;
   for (size_t comma = list.find(','); comma != std::string_view::npos; comma = list.find(',')) {
@@ -94,6 +89,18 @@ std::string withPlainTriple(const std::string &argument) {
 
 } // namespace
 
+bool forwardsNext(std::string_view argument) {
+  return argument == "-mllvm" || (argument.starts_with("-X") && !argument.starts_with("-Xclang="));
+}
+
+bool namesSpirvAlone(std::string_view argument) {
+  return plainTargetList(argument) == concat(targetListOptions.front(), plainTriple);
+}
+
+bool isForHostAlone(std::string_view argument) {
+  return prefixOf(argument, hostOnlyOptions).has_value();
+}
+
 std::optional<Arguments> offloadingArguments(const Arguments &given,
                                              const std::string &configurationFile) {
   Arguments rewritten;
@@ -116,7 +123,7 @@ std::optional<Arguments> offloadingArguments(const Arguments &given,
       else if (prefixOf(*argument, intermediateOutputOptions) ||
                isOneOf(*argument, stopsBeforeCodeOptions))
         showsIntermediates = true;
-      else if (prefixOf(*argument, hostOnlyOptions))
+      else if (isForHostAlone(*argument))
         rewritten.emplace_back("-Xarch_host");
       rewritten.push_back(*argument);
     }

@@ -1,9 +1,10 @@
-// The `clang` and `clang++` commands: they run stock clang, with our configuration if, and only
-// if, the command offloads to SPIR-V.
+// The `clang`, `clang++` and `hipcc` commands: they run stock clang, with our configuration if, and
+// only if, the command offloads to SPIR-V.
 #include "common/Error.h"
 #include "common/Settings.h"
 #include "tools/clang/CommandLine.h"
 #include "tools/clang/DeviceCode.h"
+#include "tools/clang/Hip.h"
 
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Error.h>
@@ -91,6 +92,13 @@ struct Clang {
   }
 };
 
+std::optional<Arguments> configuredArguments(const Arguments &given,
+                                             const std::filesystem::path &configuration) {
+  if (auto forHip = hipArguments(given, configuration.parent_path()))
+    return forHip;
+  return offloadingArguments(given, configuration);
+}
+
 /// ccache knows a file by what -E prints, and that is the host's text alone: it would reuse an
 /// object after a change that only the device sees. It sets this variable for its compiler.
 bool isPreprocessingForCcache(const Arguments &arguments) {
@@ -103,7 +111,7 @@ bool isPreprocessingForCcache(const Arguments &arguments) {
   const auto forSide = [&](std::initializer_list<std::string> options) {
     Arguments arguments = given;
     arguments.insert(arguments.end(), options);
-    return asResponseFile(*offloadingArguments(arguments, configuration));
+    return asResponseFile(*configuredArguments(arguments, configuration));
   };
   if (llvm::sys::ExecuteAndWait(clang.path, {clang.name, forSide({"--offload-host-only"})}) != 0)
     std::exit(1);
@@ -116,17 +124,20 @@ bool isPreprocessingForCcache(const Arguments &arguments) {
 
 [[noreturn]] void runClang(std::span<char *> command) {
   const std::string path = stockClang();
-  const bool isCxx = std::string_view(command.front()).ends_with("++");
+  const bool isHipcc = std::string_view(command.front()).ends_with("hipcc");
+  const bool isCxx = isHipcc || std::string_view(command.front()).ends_with("++");
   const Clang clang{path, isCxx ? std::filesystem::path(path).replace_filename("clang++").string()
                                 : path};
 
   const Arguments given(command.begin() + 1, command.end());
   Arguments expanded = expandResponseFiles(command.subspan(1));
   const bool hadResponseFiles = expanded != given;
-  if (linksUnnamedDeviceCode(expanded))
+  if (isHipcc)
+    expanded = fromHipcc(expanded);
+  else if (linksUnnamedDeviceCode(expanded))
     expanded.insert(expanded.begin(), {"-fopenmp", "-fopenmp-targets=spirv64"});
   const auto configuration = ownPath().parent_path().parent_path() / OMP_SPIRV_CONFIGURATION;
-  const auto offloading = offloadingArguments(expanded, configuration);
+  const auto offloading = configuredArguments(expanded, configuration);
   if (!offloading)
     clang.replaceProcess(given);
 

@@ -3,8 +3,6 @@
 #include "frontend/clang/Clang.h"
 #include "ir/Forks.h"
 
-#include <llvm/Demangle/Demangle.h>
-
 namespace ompspirv {
 namespace {
 
@@ -52,17 +50,11 @@ ArgumentType typeOf(const Argument &parameter) {
           std::min<uint32_t>(parameter.getParent()->getDataLayout().getTypeStoreSize(type), 8)};
 }
 
-/// The function's own name without its scopes, parameters and template arguments, and the line.
 std::string shortName(StringRef symbol) {
   const std::optional<RegionName> region = RegionName::parse(symbol);
   if (!region)
     return symbol.str();
-  std::string name = region->function.str();
-  if (ItaniumPartialDemangler demangler; !demangler.partialDemangle(name.c_str()))
-    if (const std::unique_ptr<char, decltype(&std::free)> base{
-            demangler.getFunctionBaseName(nullptr, nullptr), std::free})
-      name = base.get();
-  return concat(name, "_l", region->line.str());
+  return concat(baseName(region->function), "_l", region->line.str());
 }
 
 void describe(KernelSource &kernel) {

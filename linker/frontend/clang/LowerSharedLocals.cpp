@@ -50,7 +50,9 @@ void replaceVariable(GlobalVariable &variable, uint32_t id, const FunctionSet &b
     const bool isTeamVariable = variable.getAddressSpace() == LocalSpace || uses.size() > 1 ||
                                 bareBodies.contains(function);
     Value *address = nullptr;
-    if (isTeamVariable)
+    if (variable.isDeclaration()) // HIP's `extern __shared__`.
+      address = emitCall(builder, primitive::dynamicTeamMemory);
+    else if (isTeamVariable)
       address = emitCall(builder, primitive::teamVariable,
                          {builder.getInt32(id),
                           builder.getInt64(layout.getTypeAllocSize(variable.getValueType())),

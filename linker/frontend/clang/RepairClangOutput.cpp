@@ -12,7 +12,7 @@ namespace {
 bool isDestructor(StringRef symbol) { return symbol.ends_with("D1Ev") || symbol.ends_with("D2Ev"); }
 
 void repairStoredPointer(StoreInst &store) {
-  const auto *variable = dyn_cast<AllocaInst>(store.getPointerOperand());
+  const auto *variable = dyn_cast<AllocaInst>(withoutCasts(store.getPointerOperand()));
   if (variable != nullptr && variable->getAllocatedType()->isPointerTy() &&
       store.getValueOperand()->getType()->isPointerTy())
     store.setOperand(0, IRBuilder<>(&store).CreateAddrSpaceCast(store.getValueOperand(),

@@ -6,9 +6,10 @@ namespace ompspirv {
 /// A thread can be suspended only in the function of its region, and only the serial part's own
 /// function can fork. So whatever waits or forks is inlined into those.
 void inlineWaits(Unit &unit) {
-  FunctionSet waiting = directCallers(*unit.module, {primitive::barrier, primitive::yield,
-                                                     primitive::partWays, primitive::addToSection,
-                                                     primitive::beginAlone, primitive::endAlone});
+  FunctionSet waiting =
+      directCallers(*unit.module, {primitive::barrier, primitive::yield, primitive::partWays,
+                                   primitive::addToSection, primitive::activeLanes,
+                                   primitive::beginAlone, primitive::endAlone});
   if (!unit.isGpu())
     waiting.insert_range(directCallers(*unit.module, warpPrimitives));
   for (Function &function : *unit.module)

@@ -13,6 +13,10 @@ struct Options {
   /// Throws `Error` for a bad value.
   static Options fromEnvironment();
 
+  [[nodiscard]] uint64_t stackBytesOn(bool isGpu) const {
+    return stackBytes.value_or(uint64_t{isGpu ? 16U : 256U} << 10);
+  }
+
   std::string backend;    ///< Empty for all.
   std::string deviceText; ///< Empty for all.
   std::string deviceType; ///< Empty for the default choice.

@@ -23,6 +23,8 @@ public:
   /// Opens the device at its first use.
   [[nodiscard]] Device &device(int32_t number);
 
+  const Options options;
+
 private:
   struct Slot {
     std::mutex mutex;
@@ -32,7 +34,6 @@ private:
   Plugin();
   [[nodiscard]] size_t checkedIndex(int32_t number) const;
 
-  const Options options;
   Findings chosen;
   std::deque<Slot> slots;
 };

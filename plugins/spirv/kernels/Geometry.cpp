@@ -48,8 +48,7 @@ uint32_t threadsThatSpread(const tgt_rtl_launch &launch, const GeometryLimits &l
 void chooseThreads(Geometry &geometry, const Kernel &kernel, const Variant &variant,
                    const tgt_rtl_launch &launch, const GeometryLimits &limits) {
   const bool gpuShape = variant.shape == Shape::Gpu;
-  const uint32_t most =
-      std::min(variant.maxThreads, gpuShape ? limits.maxGroupSize : cpuMaxThreads);
+  const uint32_t most = mostThreads(variant, limits);
   uint32_t asked = launch.threads[0] != 0 ? launch.threads[0] : limits.defaultThreads;
   if (kernel.bare) {
     if (product(launch.threads) > most)
@@ -204,6 +203,11 @@ Geometry giveThreadToEachIteration(const Kernel &kernel, const Variant &variant,
 uint64_t GroupScratch::total() const {
   return saturatingSum(saturatingSum(reductionRecord, teamArea),
                        saturatingSum(threadAreas, stacks));
+}
+
+uint32_t mostThreads(const Variant &variant, const GeometryLimits &limits) {
+  return std::min(variant.maxThreads,
+                  variant.shape == Shape::Gpu ? limits.maxGroupSize : cpuMaxThreads);
 }
 
 Geometry chooseGeometry(const Kernel &kernel, const Variant &variant, const tgt_rtl_launch &launch,

@@ -49,4 +49,7 @@ struct Geometry {
 Geometry chooseGeometry(const Kernel &kernel, const Variant &variant, const tgt_rtl_launch &launch,
                         const GeometryLimits &limits);
 
+/// The largest team that the variant can have.
+[[nodiscard]] uint32_t mostThreads(const Variant &variant, const GeometryLimits &limits);
+
 } // namespace ompspirv

@@ -7,6 +7,7 @@
 #include "queue/Queue.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace ompspirv {
 namespace {
@@ -18,8 +19,7 @@ bool lists(const Variant &variant, LaunchField field) {
 GeometryLimits limitsOf(const Device &device, const BuiltKernel &built) {
   const DeviceInfo &info = device.info;
   const DriverProgram &program = *built.program;
-  const uint64_t stackBytes =
-      device.options.stackBytes.value_or(info.isGpu ? kibibytes(16) : kibibytes(256));
+  const uint64_t stackBytes = device.options.stackBytesOn(info.isGpu);
   const bool hasStacks =
       lists(*built.variant, LaunchField::Stacks) || lists(*built.variant, LaunchField::StackBytes);
   return {.computeUnits = std::max(info.computeUnits, 1U),
@@ -34,6 +34,15 @@ GeometryLimits limitsOf(const Device &device, const BuiltKernel &built) {
           .defaultTeams = device.options.teams,
           .defaultThreads = device.options.teamsThreadLimit,
           .reducesAcrossTeams = lists(*built.variant, LaunchField::ReductionCounters)};
+}
+
+uint32_t firstExtent(uint32_t total, const uint32_t (&asked)[3]) {
+  return total / std::max(asked[1], 1U) / std::max(asked[2], 1U);
+}
+
+template <class Kind>
+uint64_t divisorOf(uint32_t extent) {
+  return std::bit_cast<uint64_t>(Kind(std::max(extent, 1U)));
 }
 
 /// Where each part of a launch's scratch memory starts.
@@ -63,7 +72,23 @@ struct ScratchLayout {
 LoadedKernel::LoadedKernel(LoadedImage &image, const Kernel &kernel)
     : image(image), kernel(kernel),
       label(kernel.location.empty() ? concat("kernel ", kernel.name)
-                                    : concat("kernel ", kernel.name, " (", kernel.location, ")")) {}
+                                    : concat("kernel ", kernel.name, " (", kernel.location, ")")) {
+  for (const ArgumentType &argument : kernel.arguments)
+    parameterBytes.push_back(argument.bytes);
+}
+
+tgt_rtl_kernel_info LoadedKernel::info() const {
+  const Variant &variant = *built.variant;
+  const bool gpuShape = variant.shape == Shape::Gpu;
+  const uint32_t threads = mostThreads(variant, limits);
+  return {.parameter_bytes = parameterBytes.data(),
+          .parameter_count = static_cast<uint32_t>(parameterBytes.size()),
+          .max_threads = threads,
+          .resident_threads = gpuShape ? std::max(limits.residentThreads, threads) : threads,
+          .static_team_bytes = gpuShape ? variant.localBytes : variant.teamAreaBytes,
+          .max_dynamic_team_bytes =
+              limits.localMemoryBytes - std::min(variant.localBytes, limits.localMemoryBytes)};
+}
 
 uint64_t LoadedKernel::hostArguments() const {
   const DeviceInfo &info = image.device.info;
@@ -209,6 +234,14 @@ void LoadedKernel::enqueue(Queue &queue, const tgt_rtl_launch &request, const Ge
       return request.cancellation != 0 ? 1 : 0;
     case LaunchField::EarlierGroups:
       return earlierGroups;
+    case LaunchField::TeamsXDivisor:
+      return divisorOf<TeamsDivisor>(firstExtent(geometry.teams, request.teams));
+    case LaunchField::TeamsYDivisor:
+      return divisorOf<TeamsDivisor>(request.teams[1]);
+    case LaunchField::ThreadsXDivisor:
+      return divisorOf<ThreadsDivisor>(firstExtent(geometry.threads, request.threads));
+    case LaunchField::ThreadsYDivisor:
+      return divisorOf<ThreadsDivisor>(request.threads[1]);
     }
     throw Error("it has an unknown parameter. Link the program again");
   };

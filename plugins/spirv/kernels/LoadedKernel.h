@@ -19,7 +19,8 @@ public:
   void launch(Queue &queue, tgt_rtl_launch &request);
   /// See `__tgt_rtl_get_host_arguments`.
   [[nodiscard]] uint64_t hostArguments() const;
-  /// These three are for a kernel that is built. See their functions in rtl.h.
+  /// These four are for a kernel that is built. See their functions in rtl.h.
+  [[nodiscard]] tgt_rtl_kernel_info info() const;
   [[nodiscard]] bool talksToHost() const;
   [[nodiscard]] std::optional<uint64_t> addressArguments();
   [[nodiscard]] uint64_t readOnlyArguments();
@@ -31,6 +32,7 @@ private:
   LoadedImage &image;
   const Kernel &kernel;
   const std::string label;
+  std::vector<uint32_t> parameterBytes;
 
   std::mutex buildMutex;
   std::atomic<bool> isBuilt = false;

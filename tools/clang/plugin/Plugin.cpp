@@ -4,6 +4,8 @@
 #include <clang/Frontend/FrontendPluginRegistry.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 
+#include <span>
+
 namespace ompspirv {
 namespace {
 
@@ -28,12 +30,14 @@ class RepairAction final : public clang::PluginASTAction {
 
   bool ParseArgs(const clang::CompilerInstance &compiler,
                  const std::vector<std::string> & /*arguments*/) override {
-    return compiler.getLangOpts().OpenMP != 0;
+    return compiler.getLangOpts().OpenMP != 0 || compiler.getLangOpts().HIP != 0;
   }
 
   Repair CreateASTConsumer(clang::CompilerInstance &compiler, llvm::StringRef /*file*/) override {
     std::vector<Repair> started;
-    for (const auto start : repairs)
+    // HIP needs only the first. The rest are for OpenMP's directives.
+    for (const auto start :
+         std::span(repairs).first(compiler.getLangOpts().HIP != 0 ? 1 : repairs.size()))
       if (Repair repair = start(compiler))
         started.push_back(std::move(repair));
     return std::make_unique<clang::MultiplexConsumer>(std::move(started));
