@@ -8,7 +8,7 @@ import statistics
 import subprocess
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -128,7 +128,7 @@ def throughput(bench: Bench) -> list[Row]:
         *(row(key, f"Stream {key}", "GB/s", stream_speed) for key in streams),
         row("reduction", "Sum and maximum", "GB/s"),
         row("stencil", "Five-point stencil", "GB/s"),
-        row("matrix", "Tiled matrix product", "GFLOP/s"),
+        row("matrix", "Tiled matrix product", "GFLOP/s", None if bench.on_gpu else 0.5),
         row("atomics", "Atomic histogram", "M/s"),
         row("maths", "Option prices", "M/s", None if bench.on_gpu else 1),
     ]
@@ -186,6 +186,33 @@ def maths(bench: Bench) -> list[Row]:
         for key, time in twin.items()
         if not key.endswith(".amount")
     ]
+
+
+TILES = {
+    "reverse": "A tile read after a barrier",
+    "smooth": "Stencil in team memory",
+    "scan": "Scan in team memory",
+    "sum": "Tree reduction",
+    "transpose": "Tiled transpose",
+}
+
+
+def tiles(bench: Bench) -> list[Row]:
+    """On a CPU, beside plain loops on the host and beside the same driver in the GPU shape."""
+    scale = 16 if bench.quick else 24
+    programs = [Program("tiles"), Program("tiles-host")]
+    programs.append(Program("tiles", environment={"LIBOMPTARGET_SPIRV_SHAPE": "gpu"}))
+    ours, *twins = bench.in_turns(
+        programs[: 1 if bench.on_gpu else 3], lambda program: bench.report(program, scale)
+    )
+    rows = []
+    for key, name in TILES.items():
+        row = Row(name, "GB/s", ours[key], amount=ours[f"{key}.amount"])
+        rows += [
+            replace(row, twin_name=twin_name, twin=twin[key], goal=speed_of(speed, twin[key]))
+            for twin, (twin_name, speed) in zip(twins, [("host OpenMP", 0.7), ("GPU shape", 1.5)])
+        ] or [row]
+    return rows
 
 
 def overhead(bench: Bench) -> list[Row]:
@@ -298,6 +325,7 @@ def compile_times(bench: Bench) -> list[Row]:
 GROUPS: dict[str, Callable[[Bench], list[Row]]] = {
     "throughput": throughput,
     "forms": forms,
+    "tiles": tiles,
     "maths": maths,
     "overhead": overhead,
     "start": start,

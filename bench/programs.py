@@ -118,6 +118,9 @@ class Builder:
             self.opencl("time-loop-opencl", "opencl/TimeLoop.cpp")
             twin = ["Forms.cpp", "cuda/Forms.cu", "cuda/Kernels.cu"]
             self.cuda("forms-cuda", twin, "--extended-lambda")
+        if "tiles" in groups:
+            self.offload("tiles", "Tiles.cpp", "offload/Tiles.cpp", "offload/Kernels.cpp")
+            self.host("tiles-host", "Tiles.cpp", "host/Tiles.cpp")
         if "maths" in groups:
             self.offload("maths", "Functions.cpp", "offload/Functions.cpp", "offload/Kernels.cpp")
             self.host("maths-host", "Functions.cpp")

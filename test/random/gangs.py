@@ -54,7 +54,9 @@ class Thread:
     def loop(self, depth):
         scope, counter = self.scope, self.scope.name("k")
         uneven = (f"(i32)({self.index()} & 63)", scope.number(70), scope.number(32))
-        first, end, step = scope.pick([uneven, (0, scope.number(3), 1), (0, f"({self.total} & 3)", 1)])
+        first, end, step = scope.pick(
+            [uneven, (0, scope.number(3), 1), (0, f"({self.total} & 3)", 1)]
+        )
         self.starts.append(f"({scope.pick(self.starts)} + {counter})")
         body = self.block(depth)
         if scope.chance(0.4):
