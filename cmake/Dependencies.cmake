@@ -1,3 +1,7 @@
+# Linked statically where possible, since a driver in the same process may bring another version.
+find_package(SPIRV-Tools REQUIRED CONFIG)
+set(OMP_SPIRV_SPIRV_TOOLS $<IF:$<TARGET_EXISTS:SPIRV-Tools-static>,SPIRV-Tools-static,SPIRV-Tools>)
+
 # Finds what scripts/setup takes from conda-forge. Each can be pointed elsewhere.
 set(OMP_SPIRV_DEPS "$ENV{HOME}/.cache/omp-spirv/deps" CACHE PATH "Where scripts/setup installs")
 

@@ -1,11 +1,11 @@
 find_library(OMP_SPIRV_LIBOMP omp HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
-find_package(Threads REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 
 # libomp's headers lie among clang's own, which another compiler must not see.
+find_path(OMP_SPIRV_LIBOMP_HEADERS omp-tools.h NO_DEFAULT_PATH REQUIRED
+          HINTS ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include ${LLVM_INCLUDE_DIRS})
 foreach(header omp.h omp-tools.h)
-  configure_file(${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include/${header} libomp/${header}
-                 COPYONLY)
+  configure_file(${OMP_SPIRV_LIBOMP_HEADERS}/${header} libomp/${header} COPYONLY)
 endforeach()
 
 add_library(omp-spirv-host-options INTERFACE)
@@ -15,7 +15,7 @@ target_compile_definitions(omp-spirv-host-options INTERFACE
   OMP_SPIRV_STOCK_FOLDER="${LLVM_LIBRARY_DIR}"
   OMP_SPIRV_STOCK_SONAME="libomptarget.so.${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}")
 target_link_libraries(omp-spirv-host-options INTERFACE
-  omp-spirv-common nlohmann_json::nlohmann_json ${OMP_SPIRV_LIBOMP} Threads::Threads ${CMAKE_DL_LIBS})
+  omp-spirv-common nlohmann_json::nlohmann_json ${OMP_SPIRV_LIBOMP})
 
 # The unit tests link all but the parts that only a shared library can have.
 set(shared_library_parts devices/PluginApi.cpp stock/StockCallers.cpp)
@@ -37,6 +37,7 @@ set_target_properties(omptarget-spirv PROPERTIES
 
 add_library(omp-spirv-loader-hooks MODULE hooks/LoaderHooks.cpp)
 target_include_directories(omp-spirv-loader-hooks PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(omp-spirv-loader-hooks PRIVATE ${CMAKE_DL_LIBS})
 target_link_options(omp-spirv-loader-hooks PRIVATE LINKER:--as-needed)
 add_dependencies(omptarget-spirv omp-spirv-loader-hooks)
 install(TARGETS omp-spirv-loader-hooks LIBRARY DESTINATION ${OMP_SPIRV_LIB_DIR})

@@ -1,11 +1,9 @@
-find_package(SPIRV-Tools REQUIRED)
-
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/Spirv(Link|ToPtx|ToAmdgpu)\\.cpp$")
 add_library(omp-spirv-linker STATIC ${sources})
 target_include_directories(omp-spirv-linker PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(omp-spirv-linker SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
-target_link_libraries(omp-spirv-linker PUBLIC omp-spirv-common LLVM PRIVATE SPIRV-Tools-static)
+target_link_libraries(omp-spirv-linker PUBLIC omp-spirv-common LLVM PRIVATE ${OMP_SPIRV_SPIRV_TOOLS})
 target_precompile_headers(omp-spirv-linker PRIVATE support/Llvm.h)
 # The time goes in libLLVM, so optimising this code harder would only slow the build.
 target_compile_options(omp-spirv-linker PRIVATE -O1)

@@ -16,10 +16,12 @@ fail() {
 # Prints the comment at the top of the running script.
 usage() { sed -n '2,/^[^#]/s/^# \?//p' "$0"; }
 
+debian_release=$(source /etc/os-release && [ "$ID" = debian ] && echo "${VERSION_ID-}") || true
+
 # Debian's packages are for Debian 12 and 13, and for those who may install them. A build folder
 # keeps the route that it was made with.
 suits_debian_route() {
-  grep -qsE '^PRETTY_NAME="Debian GNU/Linux (12|13) ' /etc/os-release || return 1
+  [[ $debian_release = 1[23] ]] || return 1
   if [ -f "$build/CMakeCache.txt" ]; then
     ! grep -qF "=$toolchain/" "$build/CMakeCache.txt"
   else
@@ -47,7 +49,9 @@ dependencies() {
     else
       source=toolchain
     fi
-    for package in $conda; do echo "${source// /} $package"; done
+    for package in $conda; do
+      [[ $package = */* && $package != */$debian_release ]] || echo "${source// /} ${package%/*}"
+    done
   done <"$root/scripts/dependencies.txt"
 }
 

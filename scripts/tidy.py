@@ -59,7 +59,7 @@ def built_otherwise(source: Path, build: Path) -> Compilation:
 
 
 def findings(source: Path, flags: tuple[str, ...]) -> str:
-    command = ["clang-tidy-22", "--quiet", f"--config-file={ROOT}/.clang-tidy", str(source), "--"]
+    command = ["clang-tidy", "--quiet", f"--config-file={ROOT}/.clang-tidy", str(source), "--"]
     result = subprocess.run([*command, *flags], capture_output=True, text=True)
     return "" if result.returncode == 0 else result.stdout or result.stderr or f"{source}: crashed"
 
@@ -91,7 +91,10 @@ def main() -> int:
     build = Path(sys.argv[1]).resolve()
     known = built_by_cmake(build)
     groups: dict[tuple[Path, Compilation], list[Path]] = defaultdict(list)
+    lacks_level_zero = "LEVEL_ZERO_HEADERS-NOTFOUND" in (build / "CMakeCache.txt").read_text()
     for name in sys.argv[2:]:
+        if lacks_level_zero and re.search("level.zero", name):
+            continue
         source = ROOT / name
         groups[source.parent, known.get(source) or built_otherwise(source, build)].append(source)
 

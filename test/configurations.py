@@ -13,6 +13,7 @@ A test that says `EVERY-CONFIGURATION` runs in all of them even in the spread.
 import copy
 import fnmatch
 import os
+import re
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -52,6 +53,12 @@ GROUPS = [
 ]
 # Real Intel and AMD GPUs run only when asked for by name.
 ALL = [c for group in GROUPS for c in group] + configurations(["intel-gpu", "amd-gpu"], ["gpu"])
+
+
+def needs_driver(test):
+    """False if each of its commands puts a mock driver in the configuration's place."""
+    text = Path(test.getSourcePath()).read_text(errors="replace")
+    return re.search(r"%run\b(?! %mock-)", text) is not None
 
 
 class ConfiguredShTest(lit.formats.ShTest):
@@ -107,7 +114,8 @@ class ConfiguredShTest(lit.formats.ShTest):
         if self.aot and is_device_test and configuration and configuration.driver == "level-zero":
             options += [f"--aot={gpu}" for gpu in self.aot]
         for_linker = " ".join(f"-Xoffload-linker-spirv64 {option}" for option in options)
-        flags += f" --start-no-unused-arguments {for_linker} --end-no-unused-arguments"
+        # Before 2.34, glibc keeps `dlopen` in a library of its own.
+        flags += f" --start-no-unused-arguments {for_linker} -ldl --end-no-unused-arguments"
         config.substitutions = [
             *config.substitutions,
             ("%offload-cc", f"{self.build}/bin/clang {OPENMP} {flags}"),
@@ -118,7 +126,8 @@ class ConfiguredShTest(lit.formats.ShTest):
             run = f"{self.build}/test/run-on {configuration.driver} {configuration.shape}"
             config.substitutions.append((r"%run\b", run))
             config.available_features = config.available_features | configuration.features
-            config.unsupported = config.unsupported or configuration.driver in self.absent_drivers
+            if configuration.driver in self.absent_drivers and needs_driver(test):
+                config.unsupported = True
             # lit names a test after the configuration of its suite.
             config.name = configuration.name
             exec_root = os.path.join(suite.exec_root, configuration.name)

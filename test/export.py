@@ -15,8 +15,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parent
-LLVM = Path("/usr/lib/llvm-22")
-sys.path.insert(0, str(LLVM / "utils/lit"))
+# Debian's place for lit. On the conda route, the toolchain's own Python has it.
+sys.path.append("/usr/lib/llvm-22/utils/lit")
 from lit.BooleanExpression import BooleanExpression  # noqa: E402
 
 BUILDS = re.compile(r"%offload-c|%hip-cxx|^(ar|clang|mkdir|rm|split-file) ")
@@ -90,7 +90,7 @@ def export(test, options):
         return f"{PROLOGUE}{lines}\n"
 
     (folder / "run").write_text(script(builds=False))
-    path = f"{LLVM}/bin:{os.environ['PATH']}"
+    path = f"{options.llvm}/bin:{options.llvm}/libexec/llvm:{os.environ['PATH']}"
     built = subprocess.run(
         ["bash", "-c", script(builds=True), folder / "build"],
         env={**os.environ, "PATH": path},
@@ -111,6 +111,8 @@ def main():
     options = parser.parse_intermixed_args()
     options.folder, options.build = options.folder.resolve(), options.build.resolve()
     options.driver = {"sm_": "cuda", "gfx": "amd-gpu"}.get(options.aot[:3], "intel-gpu")
+    resources = subprocess.check_output([options.build / "bin/clang", "-print-resource-dir"])
+    options.llvm = Path(resources.decode().strip()).parents[2]
     if options.folder.exists():
         parser.error(f"{options.folder} exists already")
 

@@ -15,7 +15,9 @@ config.test_exec_root = f"{config.build}/test/output"
 config.suffixes = [".c", ".cpp", ".hip", ".ll", ".spvasm", ".test"]
 config.excludes = ["Inputs", "level-zero", "__pycache__"]
 
-path = os.pathsep.join([config.llvm_tools, os.environ["PATH"], "/usr/local/cuda/bin"])
+# conda-forge keeps FileCheck and its kin apart from LLVM's other tools.
+test_tools = f"{config.llvm_tools}/../libexec/llvm"
+path = os.pathsep.join([config.llvm_tools, test_tools, os.environ["PATH"], "/usr/local/cuda/bin"])
 config.environment["PATH"] = path
 config.environment["OMP_SPIRV_DEPS"] = config.deps
 config.environment["HOME"] = os.environ["HOME"]
@@ -31,6 +33,10 @@ for program in ("ocloc", "ptxas"):
     if shutil.which(program, path=path):
         config.available_features.add(program)
 
+if os.path.exists(f"{config.llvm_libraries}/libomptarget.so"):
+    config.available_features.add("stock-libomptarget")
+if config.llvm_tools.startswith("/usr/lib/") and shutil.which("dpkg-shlibdeps"):
+    config.available_features.add("debian")
 if config.built_with_clang:
     config.available_features.add("libfuzzer")
 trial = "unshare --map-root-user --mount mount -t tmpfs none /mnt"
@@ -52,9 +58,12 @@ config.substitutions += [
 
 # scripts/setup installs every other driver, so a test fails if one of those is missing.
 absent_drivers = set() if os.path.exists("/dev/nvidiactl") else {"cuda"}
+if not config.has_level_zero:
+    absent_drivers.add("level-zero")
 # `--param aot` has Intel's GPU compiler build every device test's kernels, for a data-centre GPU
 # and a client one, on their way to Level Zero. They are also built for three families of AMD's.
-aot = ["pvc", "cfl", "gfx90a", "gfx942", "gfx1100"] if "aot" in lit_config.params else []
+intel_gpus = ["pvc", "cfl"] if "ocloc" in config.available_features else []
+aot = [*intel_gpus, "gfx90a", "gfx942", "gfx1100"] if "aot" in lit_config.params else []
 config.test_format = ConfiguredShTest(
     lit_config.params.get("configs", "spread"), config.build, absent_drivers, aot
 )

@@ -3,6 +3,7 @@
 #include "host/devices/HostVariables.h"
 #include "host/launch/Parcel.h"
 #include "host/process/ExitWatch.h"
+#include "host/process/LoadedFile.h"
 #include "host/process/Loader.h"
 #include "host/tracing/Ompt.h"
 #include "host/tracing/Profile.h"
@@ -10,7 +11,6 @@
 #include "omp-spirv/Launch.h"
 
 #include <algorithm>
-#include <dlfcn.h>
 #include <thread>
 
 namespace ompspirv {
@@ -137,9 +137,8 @@ void OffloadDevice::unmapGlobals(const LoadedModule &image) {
     else
       table.erase(mapping);
   }
-  dl_find_object object{};
-  if (_dl_find_object(const_cast<BinaryDescriptor *>(image.module.descriptor), &object) == 0)
-    table.forgetNames(addressOf(object.dlfo_map_start), addressOf(object.dlfo_map_end));
+  if (const auto file = LoadedFile::holding(addressOf(image.module.descriptor)))
+    table.forgetNames(file->begin, file->end);
 }
 
 void OffloadDevice::unloadModule(const Module &module,

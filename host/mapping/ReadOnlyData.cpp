@@ -1,8 +1,8 @@
 #include "host/mapping/ReadOnlyData.h"
 
-#include <dlfcn.h>
-#include <link.h>
-#include <span>
+#include "host/process/LoadedFile.h"
+
+#include <algorithm>
 
 namespace ompspirv {
 namespace {
@@ -13,32 +13,13 @@ bool isSealed(const ElfW(Phdr) & segment) {
          (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) == 0);
 }
 
-struct Search {
-  Address address;
-  bool isReadOnly = false;
-};
-
-int searchLibrary(dl_phdr_info *library, size_t /*size*/, void *state) {
-  Search &search = *static_cast<Search *>(state);
-  bool isHere = false;
-  for (const ElfW(Phdr) &segment : std::span(library->dlpi_phdr, library->dlpi_phnum))
-    if (search.address - (library->dlpi_addr + segment.p_vaddr) < segment.p_memsz) {
-      isHere |= segment.p_type == PT_LOAD;
-      search.isReadOnly |= isSealed(segment);
-    }
-  return isHere ? 1 : 0;
-}
-
 } // namespace
 
 bool isReadOnlyData(Address address) {
-  // A quick test without a lock, which already answers for addresses on the heap and on stacks.
-  dl_find_object library;
-  if (_dl_find_object(pointerTo(address), &library) != 0)
-    return false;
-  Search search{address};
-  dl_iterate_phdr(searchLibrary, &search);
-  return search.isReadOnly;
+  const std::optional<LoadedFile> file = LoadedFile::holding(address);
+  return file && std::ranges::any_of(file->segments, [&](const ElfW(Phdr) & segment) {
+           return isSealed(segment) && file->isIn(segment, address);
+         });
 }
 
 } // namespace ompspirv

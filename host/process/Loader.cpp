@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <dlfcn.h>
 #include <exception>
-#include <sys/single_threaded.h>
+#include <sys/stat.h>
 #include <utility>
 
 namespace ompspirv::loader {
@@ -23,6 +23,12 @@ bool programCallsAny(std::initializer_list<std::string_view> functions) {
            !holds(library, reinterpret_cast<void *>(__kmpc_omp_wait_deps)) &&
            importsAny(library, functions);
   });
+}
+
+/// The folder has a link for each thread, and the two of any folder.
+bool hasOneThread() {
+  struct stat threads{};
+  return stat("/proc/self/task", &threads) == 0 && threads.st_nlink == 3;
 }
 
 } // namespace
@@ -65,7 +71,7 @@ void startLibomp() {
   static bool isDone = false;
   if (!opensLibraries || std::exchange(isDone, true))
     return;
-  if (__libc_single_threaded != 0 || !programCallsAny({"__kmpc_fork_call"}))
+  if (hasOneThread() || !programCallsAny({"__kmpc_fork_call"}))
     (void)omp_get_default_device();
 }
 

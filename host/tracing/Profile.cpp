@@ -13,6 +13,7 @@
 #include <mutex>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <sys/syscall.h>
 #include <unistd.h>
 #include <utility>
 
@@ -71,7 +72,7 @@ public:
            {"name", name},
            {"cat", category},
            {"pid", group},
-           {"tid", gettid()},
+           {"tid", syscall(SYS_gettid)},
            {"ts", static_cast<double>(time.start) / 1e3},
            {"dur", static_cast<double>(length) / 1e3},
            {"args", details}});

@@ -1,4 +1,5 @@
 // With a second target, the stock library's devices are numbered together with ours.
+// REQUIRES: stock-libomptarget
 // UNSUPPORTED: level-zero, intel-gpu, cuda, amd-gpu
 // RUN: %offload-cc -fopenmp-targets=x86_64-pc-linux-gnu %s %S/../Inputs/answer.c -o %t
 // RUN: %run env -u LIBOMPTARGET_PLUGIN %t | FileCheck %s --check-prefix=BOTH

@@ -4,14 +4,14 @@ if(NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   return()
 endif()
 
-file(GLOB_RECURSE plugin_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/plugins/spirv/*.cpp)
+get_target_property(plugin_sources omp-spirv-plugin SOURCES)
+list(APPEND plugin_sources ${PROJECT_SOURCE_DIR}/plugins/spirv/rtl.cpp)
 # Each folder is compiled as one unit, and unoptimised, which is several times quicker.
 foreach(source IN LISTS plugin_sources)
   cmake_path(GET source PARENT_PATH folder)
   cmake_path(GET folder FILENAME group)
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
 endforeach()
-find_package(SPIRV-Tools REQUIRED CONFIG)
 
 foreach(sanitizer thread address)
   set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${sanitizer})
@@ -27,9 +27,10 @@ foreach(sanitizer thread address)
   add_library(plugin-${sanitizer} SHARED ${plugin_sources})
   target_include_directories(plugin-${sanitizer} PRIVATE
     $<TARGET_PROPERTY:omp-spirv-plugin,INTERFACE_INCLUDE_DIRECTORIES>)
-  target_compile_definitions(plugin-${sanitizer} PRIVATE OMP_SPIRV_DEPS="${OMP_SPIRV_DEPS}")
+  target_compile_definitions(plugin-${sanitizer} PRIVATE
+    $<TARGET_PROPERTY:omp-spirv-plugin,COMPILE_DEFINITIONS> OMP_SPIRV_DEPS="${OMP_SPIRV_DEPS}")
   target_link_libraries(plugin-${sanitizer} PRIVATE
-    omp-spirv-${sanitizer}-sanitizer omp-spirv-common SPIRV-Tools-static)
+    omp-spirv-${sanitizer}-sanitizer omp-spirv-common ${OMP_SPIRV_SPIRV_TOOLS})
   set_target_properties(plugin-${sanitizer} PROPERTIES
     OUTPUT_NAME omptarget.rtl.spirv UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 endforeach()

@@ -1,4 +1,5 @@
 // The stock library's four host devices follow ours, and everything works across the two kinds.
+// REQUIRES: stock-libomptarget
 // UNSUPPORTED: cuda, intel-gpu, amd-gpu
 // RUN: %offload-cc -fopenmp-targets=x86_64-pc-linux-gnu %s -o %t
 // RUN: %run env -u LIBOMPTARGET_PLUGIN %t | FileCheck %s -DCOUNT=5

@@ -1,4 +1,5 @@
 // One process holds a library built with omp-spirv and one built with the stock tools.
+// REQUIRES: stock-libomptarget
 // UNSUPPORTED: cuda, intel-gpu, amd-gpu
 // DEFINE: %{stock-cc} = clang -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu -I%S/../Inputs \
 // DEFINE:   -Wl,-rpath,$(llvm-config --libdir)

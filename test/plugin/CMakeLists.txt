@@ -33,6 +33,7 @@ function(add_mock_driver name)
   add_library(${name} MODULE ${ARGN})
   target_include_directories(${name} PRIVATE ../level-zero Inputs/drivers
                              $<TARGET_PROPERTY:omp-spirv-plugin,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_link_libraries(${name} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
   target_compile_options(${name} PRIVATE -O0)
   set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/drivers)
 endfunction()

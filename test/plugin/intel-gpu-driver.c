@@ -1,5 +1,6 @@
 // Intel's real GPU driver loads, builds and launches, through both of its APIs, for a card without
 // fp64 and for one with it. No kernel runs, so the checks are of the host's side and of the code.
+// REQUIRES: ocloc
 // RUN: %offload-cc %s -o %t -lm && rm -rf %t.*.cache
 // RUN: launches() { %S/Inputs/capture-mode $1 $2 %t.$1.$2 env LIBOMPTARGET_INFO=16 %t 2>&1 | \
 // RUN:   FileCheck %s; }

@@ -17,7 +17,6 @@ from pathlib import Path
 from program import program
 
 HERE = Path(__file__).resolve().parent
-STOCK_CLANG = "/usr/lib/llvm-22/bin/clang"
 # Regions whose numbers differ by less are built as one program.
 BATCH = 10
 CPU_DEVICES = "pocl:cpu,pocl:gpu,intel-cpu:cpu,intel-cpu:gpu"
@@ -84,7 +83,7 @@ def check(options, folder, numbers):
         return [(numbers[0], f"does not build at {level}: {complaint(built)}")]
 
     reference = executable.with_suffix(".serial")
-    subprocess.run([STOCK_CLANG, *common, "-o", reference], check=True)
+    subprocess.run([options.build / "bin/clang", *common, "-o", reference], check=True)
     right = subprocess.run([reference], check=True, capture_output=True, text=True)
     reference.unlink()
     if options.export:

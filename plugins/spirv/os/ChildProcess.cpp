@@ -32,7 +32,10 @@ void passOn(const std::vector<int> &descriptors, posix_spawn_file_actions_t &fil
 
 std::string ownProgram(const char *name) {
   const std::filesystem::path plugin = fileContaining(reinterpret_cast<void *>(&ownProgram));
-  return plugin.parent_path() / "../../libexec/omp-spirv" / name;
+  // scripts/bundle-runtime has programs load the plugin through a link.
+  std::error_code ignored;
+  return std::filesystem::canonical(plugin, ignored).parent_path() / "../../libexec/omp-spirv" /
+         name;
 }
 
 int runChild(std::vector<std::string> command, const std::string &log,

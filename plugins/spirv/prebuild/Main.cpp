@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <filesystem>
 #include <thread>
 
 using namespace ompspirv;
@@ -81,6 +82,16 @@ void serve(const char *uid, unsigned threads) {
   }
 }
 
+/// glibc has `closefrom` only from 2.34 on.
+void closeAbove(int lastKept) {
+  std::error_code absent;
+  const std::vector<std::filesystem::path> open(
+      std::filesystem::directory_iterator("/proc/self/fd", absent), {});
+  for (const std::filesystem::path &entry : open)
+    if (const int descriptor = std::stoi(entry.filename()); descriptor > lastKept)
+      close(descriptor);
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -91,7 +102,7 @@ int main(int argc, char **argv) {
   if (fork() != 0 || setsid() < 0)
     return 0;
   // A pipe of the program's must not stay open here, nor the socket in a translator.
-  closefrom(Prebuilder::socketDescriptor + 1);
+  closeAbove(Prebuilder::socketDescriptor);
   fcntl(Prebuilder::socketDescriptor, F_SETFD, FD_CLOEXEC);
   std::ignore = nice(5);
   std::string folder = temporaryFolder() + "/omp-spirv-XXXXXX";

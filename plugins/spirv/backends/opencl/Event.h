@@ -5,7 +5,7 @@
 
 namespace ompspirv::opencl {
 
-using OwnedEvent = std::unique_ptr<_cl_event, cl_api_clReleaseEvent>;
+using OwnedEvent = std::unique_ptr<_cl_event, decltype(cl_icd_dispatch::clReleaseEvent)>;
 
 /// CL_COMPLETE, a larger value while the command is pending, or the negative code of its failure.
 cl_int statusOf(const OpenClTarget &target, cl_event event);

@@ -25,8 +25,8 @@ private:
   void readLimits();
 
   const OpenClTarget &target;
-  std::unique_ptr<_cl_program, cl_api_clReleaseProgram> program;
-  std::unique_ptr<_cl_kernel, cl_api_clReleaseKernel> kernel;
+  std::unique_ptr<_cl_program, decltype(cl_icd_dispatch::clReleaseProgram)> program;
+  std::unique_ptr<_cl_kernel, decltype(cl_icd_dispatch::clReleaseKernel)> kernel;
   std::mutex mutex;
   std::vector<std::optional<uint64_t>> currentArguments;
 };
