@@ -38,15 +38,22 @@ struct Receipt {
 
 Receipt &receiptOf(void *memory) { return static_cast<Receipt *>(memory)[-1]; }
 
+/// Gives what the pool had in use before.
+uint64_t charge(Allocator &pool, uint64_t bytes) {
+  if (__omp_spirv_has_wide_atomics())
+    return atomic::add(&pool.usedBytes, bytes);
+  const uint64_t high = atomic::load(atomic::highHalf(&pool.usedBytes));
+  return high << 32 | atomic::addByHalves(&pool.usedBytes, bytes);
+}
+
 void *allocateFrom(Allocator *pool, uint64_t bytes, uint64_t alignment) {
   const uint64_t front = roundUp(sizeof(Receipt), alignment);
-  const bool fits =
-      pool == nullptr || atomic::add(&pool->usedBytes, bytes) + bytes <= pool->poolBytes;
+  const bool fits = pool == nullptr || charge(*pool, bytes) + bytes <= pool->poolBytes;
   auto *block = static_cast<char *>(
       fits && bytes < maxHeapBytes ? heap::allocate(front + bytes, alignment) : nullptr);
   if (block == nullptr) {
     if (pool != nullptr)
-      atomic::add(&pool->usedBytes, -bytes);
+      charge(*pool, -bytes);
     return nullptr;
   }
   receiptOf(block + front) = {block, pool, bytes, 0};
@@ -130,7 +137,7 @@ void omp_free(void *memory, uint64_t) {
     return;
   const Receipt receipt = receiptOf(memory);
   if (receipt.pool != nullptr)
-    atomic::add(&receipt.pool->usedBytes, -receipt.bytes);
+    charge(*receipt.pool, -receipt.bytes);
   heap::release(receipt.block);
 }
 

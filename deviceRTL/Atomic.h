@@ -1,5 +1,8 @@
 // The runtime's own atomics. They name a scope, by which the linker tells them from a user's: it
 // adds yields to a user's waiting loops, while the runtime yields for itself.
+//
+// Mesa's drivers have no 64-bit atomics, so the runtime's own work uses those of 32 bits, unless it
+// has asked `__omp_spirv_has_wide_atomics`.
 #pragma once
 
 #include "Runtime.h"
@@ -45,6 +48,51 @@ bool replace(T *in, T &expected, decltype(T{}) value) {
 }
 
 inline void fence() { __scoped_atomic_thread_fence(__ATOMIC_ACQ_REL, __MEMORY_SCOPE_DEVICE); }
+
+inline uint32_t *lowHalf(uint64_t *word) { return reinterpret_cast<uint32_t *>(word); }
+inline uint32_t *highHalf(uint64_t *word) { return lowHalf(word) + 1; }
+
+/// The sum is exact once all threads have finished adding. Gives the old low half.
+inline uint32_t addByHalves(uint64_t *to, uint64_t value) {
+  const uint32_t low = add(lowHalf(to), value);
+  if (const uint32_t high = (low + value) >> 32; high != 0)
+    add(highHalf(to), high);
+  return low;
+}
+
+/// For a counter that only rises, and that one thread at a time stores to. While a carry is on its
+/// way the result is too small, but it is never too large.
+inline uint64_t loadRising(uint64_t *from) {
+  const uint64_t high = load(highHalf(from));
+  fence();
+  return high << 32 | load(lowHalf(from));
+}
+
+inline void raiseByOne(uint64_t *counter, uint64_t from) {
+  const uint64_t next = from + 1;
+  store(lowHalf(counter), next);
+  if (static_cast<uint32_t>(next) == 0) {
+    fence();
+    store(highHalf(counter), next >> 32);
+  }
+}
+
+/// Takes the next `amount` of a range that ends at `limit`, which is at most 2^31. Gives whether it
+/// fitted, and its `start`.
+inline bool reserve(uint32_t *used, uint64_t amount, uint32_t limit, uint32_t &start) {
+  // Threads that add at once can overshoot the limit. With small amounts it would take two million
+  // of them for the counter to wrap.
+  constexpr uint64_t small = 1024;
+  for (start = load(used); start + amount <= limit;) {
+    if (amount <= small) {
+      start = add(used, amount);
+      return start + amount <= limit;
+    }
+    if (replace(used, start, start + amount))
+      return true;
+  }
+  return false;
+}
 
 } // namespace ompspirv::atomic
 

@@ -14,9 +14,10 @@ struct Guard {
 struct ExitHandler {
   void (*run)(void *);
   void *object;
-  ExitHandler *earlier;
+  uint32_t earlier;
 };
-ExitHandler *lastExitHandler;
+/// By its number in the heap, or 0.
+uint32_t lastExitHandler;
 
 } // namespace
 
@@ -43,7 +44,7 @@ void __cxa_guard_release(Guard *guard) {
 
 int32_t __cxa_atexit(void (*run)(void *), void *object, void *) {
   auto *handler = static_cast<ExitHandler *>(heap::allocateOrFail(sizeof(ExitHandler)));
-  *handler = {run, object, atomic::exchange(&lastExitHandler, handler)};
+  *handler = {run, object, atomic::exchange(&lastExitHandler, heap::numberOf(handler))};
   return 0;
 }
 
@@ -53,7 +54,8 @@ int32_t atexit(void (*run)()) {
 }
 
 void __omp_spirv_run_exit_handlers() {
-  while (ExitHandler *handler = lastExitHandler) {
+  while (lastExitHandler != 0) {
+    auto *handler = reinterpret_cast<ExitHandler *>(heap::address(lastExitHandler));
     lastExitHandler = handler->earlier;
     handler->run(handler->object);
     heap::release(handler);

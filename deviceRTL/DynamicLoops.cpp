@@ -56,8 +56,12 @@ INLINE inline void beginLoop(Schedule schedule, bool ordered, uint64_t lower, ui
     loop.endTicket += skipGuided(loop, UINT64_MAX, unused);
   else if (loop.kind == Dynamic)
     loop.endTicket += divideUp(trips, loop.chunk);
-  else
-    loop.staticChunk = threadNumber();
+  // Tickets are counted in 32 bits. If they would run out, the threads take the chunks in turn.
+  if (loop.endTicket - loop.firstTicket > INT32_MAX - loop.firstTicket) {
+    loop.endTicket = loop.firstTicket;
+    loop.kind = Static;
+  }
+  loop.staticChunk = threadNumber();
 }
 
 bool nextStaticChunk(DispatchState &loop, Chunk &chunk) {
@@ -111,16 +115,17 @@ INLINE inline int32_t giveChunk(int32_t *last, T *lower, T *upper, T *stride) {
 void awaitTurn() {
   const uint64_t turn = thisThread().work.dispatch.turn;
   if (inTeam())
-    waitUntil([turn] { return atomic::load(&thisRegion().orderedTurn) >= turn; });
+    waitUntil([turn] { return atomic::loadRising(&thisRegion().orderedTurn) >= turn; });
 }
 
 /// Runs at the end of an ordered region, and again at the end of its iteration.
 void passTurn() {
   if (!inTeam())
     return;
-  uint64_t turn = thisThread().work.dispatch.turn;
-  atomic::fence();
-  atomic::replace(&thisRegion().orderedTurn, turn, turn + 1);
+  const uint64_t turn = thisThread().work.dispatch.turn;
+  // This has a fence, which the next thread needs too.
+  if (atomic::loadRising(&thisRegion().orderedTurn) == turn)
+    atomic::raiseByOne(&thisRegion().orderedTurn, turn);
 }
 
 } // namespace

@@ -13,4 +13,8 @@ void *allocateOrFail(uint64_t bytes, uint64_t alignment = defaultAlignment);
 void release(void *memory);
 uint64_t usableBytes(const void *memory);
 
+/// Any allocation's place in 32 bits, which is never 0; and the reverse.
+uint32_t numberOf(const void *memory);
+char *address(uint32_t number);
+
 } // namespace ompspirv::heap

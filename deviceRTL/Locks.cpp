@@ -5,24 +5,38 @@ using namespace ompspirv;
 
 namespace {
 
-/// A nested lock's low bits count how often it is set, and the rest name its owner.
+/// A thread gets a nested lock by writing the low bits of its id to `owner`. The rest of the id
+/// then goes above the `depthBits` that count how often it has set the lock.
+struct NestedLock {
+  uint32_t owner;
+  uint32_t depth;
+};
 constexpr unsigned depthBits = 16;
-constexpr uint64_t depthMask = (uint64_t{1} << depthBits) - 1;
+constexpr uint32_t depthMask = (1U << depthBits) - 1;
 
-uint64_t ownerId() {
+int32_t tryNestedLock(NestedLock *lock) {
   const uint32_t thread = inSerialPart() ? 0 : __omp_spirv_thread_number();
-  return uint64_t{__omp_spirv_group_number()} * maxTeamThreads + thread + 1;
-}
-
-int32_t tryNestedLock(uint64_t *lock) {
-  uint64_t seen = atomic::load(lock);
-  if (seen >> depthBits == ownerId()) {
-    if ((seen & depthMask) == depthMask)
-      fail("a nested lock was set more than %lu times", depthMask);
-    atomic::store(lock, seen + 1);
-    return static_cast<int32_t>((seen + 1) & depthMask);
+  const uint64_t id = uint64_t{__omp_spirv_group_number()} * maxTeamThreads + thread;
+  const uint32_t owner = id | 1U << 31;
+  const uint32_t restOfId = id >> 31;
+  uint32_t seen = atomic::load(&lock->owner);
+  if (seen == 0 && atomic::replace(&lock->owner, seen, owner)) {
+    atomic::fence();
+    atomic::store(&lock->depth, restOfId << depthBits | 1);
+    return 1;
   }
-  return seen == 0 && atomic::replace(lock, seen, ownerId() << depthBits | 1) ? 1 : 0;
+  if (seen != owner)
+    return 0;
+  // Read between two looks at the owner, so that it is not that of the next one.
+  atomic::fence();
+  const uint32_t depth = atomic::load(&lock->depth);
+  atomic::fence();
+  if (depth == 0 || depth >> depthBits != restOfId || atomic::load(&lock->owner) != owner)
+    return 0;
+  if ((depth & depthMask) == depthMask)
+    fail("a nested lock was set more than %u times", depthMask);
+  atomic::store(&lock->depth, depth + 1);
+  return static_cast<int32_t>((depth + 1) & depthMask);
 }
 
 /// A failed test is usually retried in a loop, in which the holder must get to run.
@@ -62,18 +76,23 @@ void omp_set_lock(uint32_t *lock) { acquire(lock); }
 void omp_unset_lock(uint32_t *lock) { release(lock); }
 int32_t omp_test_lock(uint32_t *lock) { return finishTest(tryLock(lock) ? 1 : 0); }
 
-void omp_init_nest_lock(uint64_t *lock) { atomic::store(lock, 0); }
-void omp_init_nest_lock_with_hint(uint64_t *lock, uint32_t) { omp_init_nest_lock(lock); }
-void omp_destroy_nest_lock(uint64_t *) {}
-void omp_set_nest_lock(uint64_t *lock) {
+void omp_init_nest_lock(NestedLock *lock) {
+  atomic::store(&lock->depth, 0);
+  atomic::store(&lock->owner, 0);
+}
+void omp_init_nest_lock_with_hint(NestedLock *lock, uint32_t) { omp_init_nest_lock(lock); }
+void omp_destroy_nest_lock(NestedLock *) {}
+void omp_set_nest_lock(NestedLock *lock) {
   waitUntil([lock] { return tryNestedLock(lock) != 0; });
 }
-void omp_unset_nest_lock(uint64_t *lock) {
-  const uint64_t held = atomic::load(lock);
-  atomic::fence();
-  atomic::store(lock, (held & depthMask) == 1 ? 0 : held - 1);
+void omp_unset_nest_lock(NestedLock *lock) {
+  const uint32_t depth = atomic::load(&lock->depth);
+  const bool isLast = (depth & depthMask) == 1;
+  atomic::store(&lock->depth, isLast ? 0 : depth - 1);
+  if (isLast)
+    release(&lock->owner);
 }
-int32_t omp_test_nest_lock(uint64_t *lock) { return finishTest(tryNestedLock(lock)); }
+int32_t omp_test_nest_lock(NestedLock *lock) { return finishTest(tryNestedLock(lock)); }
 
 // Clang has built-ins of these names, so a definition must get its name from an `asm` label.
 void wideLoad(uint64_t, const void *, void *, int32_t) __asm__("__atomic_load");

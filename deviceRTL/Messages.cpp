@@ -71,14 +71,18 @@ MessageBuffer &buffer() { return *fieldPointer<MessageBuffer>(LaunchField::Messa
 /// Gives 0, or -1 if the record was dropped.
 [[gnu::noinline]] int32_t print(MessageKind kind, const char *format, const uint64_t *arguments) {
   const uint64_t bytes = writeRecord(nullptr, UINT64_MAX, kind, format, arguments);
-  const uint64_t offset = atomic::add(&buffer().requestedBytes, bytes);
-  if (sizeof(MessageBuffer) + offset + bytes > field(LaunchField::MessageBytes)) {
-    atomic::add(&buffer().droppedRecords, 1);
+  const uint64_t room = field(LaunchField::MessageBytes) - sizeof(MessageBuffer);
+  atomic::addByHalves(&buffer().requestedBytes, bytes);
+  uint32_t offset = 0;
+  // Once one is dropped, shorter ones are too, so that a thread's text has no holes.
+  if (atomic::load(atomic::lowHalf(&buffer().droppedRecords)) != 0 ||
+      !atomic::reserve(&buffer().reservedBytes, bytes, room, offset)) {
+    atomic::addByHalves(&buffer().droppedRecords, 1);
     return -1;
   }
   writeRecord(reinterpret_cast<char *>(&buffer() + 1) + offset, UINT64_MAX, kind, format,
               arguments);
-  atomic::add(&buffer().usedBytes, bytes);
+  atomic::add(atomic::lowHalf(&buffer().usedBytes), bytes);
   return 0;
 }
 

@@ -63,9 +63,9 @@ struct ThreadState {
 };
 
 struct RegionState {
-  uint64_t ticketsDrawn;
   uint64_t orderedTurn;
   void *broadcast;
+  uint32_t ticketsDrawn;
   uint32_t reductionLock;
   uint32_t regionCancelled;
   uint32_t worksharingCancelled; ///< One more than `barriersPassed` at the time.

@@ -69,6 +69,7 @@ constexpr auto kernelStage = std::to_array<Pass<Unit>>({
 
 /// No optimiser runs after the first of these: it would bring back what they remove.
 constexpr auto spirvStage = std::to_array<Pass<Unit>>({
+    {"choose-atomic-width", chooseAtomicWidth},
     {"lower-sub-groups", lowerSubGroups},
     {"read-clock", readClock},
     {"expand-wide-operations", expandWideOperations},
@@ -77,6 +78,7 @@ constexpr auto spirvStage = std::to_array<Pass<Unit>>({
     {"emulate-halves", emulateHalves},
     {"split-aggregates", splitAggregates},
     {"assign-address-spaces", assignAddressSpaces},
+    {"lower-generic-pointers", lowerGenericPointers},
     {"split-integers", splitIntegers},
     {"call-atomic-builtins", callAtomicBuiltins},
     {"tidy-for-drivers", tidyForDrivers},

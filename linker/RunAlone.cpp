@@ -48,6 +48,7 @@ void runOnKernel(Program &program, ArrayRef<std::string> names, Shape shape) {
     throw Error("with --shape, one function must have the attribute \"omp-spirv-kernel\"");
   makeProgramRound(*module, program);
   Unit unit(program, kernels.front(), shape, std::move(module));
+  unit.isBasic = true;
   SmallVector<Pass<Unit>> known(kernelPasses());
   append_range(known, spirvPasses());
   runNamed<Unit>(known, names, unit);

@@ -35,6 +35,8 @@ void dump(const Unit &unit, Features wanted, const std::string &spirv, StringRef
   for (const OptionalFeature &each : optionalFeatures)
     if (wanted.has(each.feature))
       path += unit.features.has(each.feature) ? each.suffixWith : each.suffixWithout;
+  if (unit.isBasic)
+    path += ".basic";
   writeFile(path + (unit.hasWarps() ? ".warps.spv" : ".spv"), spirv);
 }
 
@@ -50,7 +52,7 @@ Variant emitVariant(Unit &unit, Features wanted, const LinkOptions &options, Ima
   variant.spirv = image.add(spirv);
   for (const std::string &architecture : options.architectures) {
     const NativeTarget &target = findNativeTarget(architecture);
-    if (!unit.isGpu() ||
+    if (!unit.isGpu() || unit.isBasic ||
         unit.features.bits != (wanted.bits & (target.features(architecture).bits | halves.bits)))
       continue;
     const SmallVector<NativeBinary> binaries =
@@ -112,15 +114,20 @@ std::vector<Variant> compileKernel(const Program &program, const KernelSource &s
   if (wanted.has(Feature::Warps))
     variants.push_back(compileForWarps(program, source, options, image));
   const unsigned choices = wanted.bits & ~Features{Feature::Warps}.bits;
-  // This counts down through the subsets of what is wanted.
-  for (unit.features.bits = choices; unit.features.bits != 0;
-       unit.features.bits = (unit.features.bits - 1) & choices) {
+  const auto addVariant = [&] {
     // Emitting uses the module up.
     std::unique_ptr<Module> spare = CloneModule(*unit.module);
     variants.push_back(emitVariant(unit, wanted, options, image));
     unit.adopt(std::move(spare));
-  }
-  variants.push_back(emitVariant(unit, wanted, options, image));
+  };
+  // This counts down through the subsets of what is wanted.
+  for (unit.features.bits = choices; unit.features.bits != 0;
+       unit.features.bits = (unit.features.bits - 1) & choices)
+    addVariant();
+  addVariant();
+  unit.isBasic = unit.needsBasicVariant;
+  if (unit.isBasic)
+    variants.push_back(emitVariant(unit, wanted, options, image));
   return variants;
 }
 

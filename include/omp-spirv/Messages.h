@@ -20,12 +20,13 @@ struct MessageRecord {
   MessageKind kind;
 };
 
-/// The host zeroes the four counters before a launch. Records follow, without gaps.
+/// The host zeroes the counters before a launch. Records follow, without gaps.
 struct MessageBuffer {
   uint64_t usedBytes; ///< Of the records that follow this header.
   uint64_t droppedRecords;
   uint64_t requestedBytes; ///< By all records, the dropped ones too.
-  uint64_t failed; ///< Non-zero once a thread has stopped; the first to do so fills `failure`.
+  uint32_t failed; ///< Non-zero once a thread has stopped; the first to do so fills `failure`.
+  uint32_t reservedBytes; ///< For the device's own use.
   /// One record, kept apart so that a full buffer cannot hide it. Its texts are cut to fit.
   uint64_t failure[508];
 };

@@ -79,6 +79,7 @@ using Routine = Type;
 #define OMP_SPIRV_PRIMITIVES(X) \
   X(isCpuShape, is_cpu_shape, Pure, "extract-kernel", bool()) \
   X(hasWarps, has_warps, Pure, "extract-kernel", bool()) \
+  X(hasWideAtomics, has_wide_atomics, Pure, "choose-atomic-width", bool()) \
   X(place, place, Pure, "extract-kernel", Place()) \
   X(launchField, launch_field, Pure, "resolve-launch", uint64_t(LaunchField)) \
   \

@@ -58,6 +58,10 @@ struct Unit {
   bool hasCostlyTeams = false;
   /// It waits, or keeps locals, in a slow way that a device with warps has no need of.
   bool wouldGainFromWarps = false;
+  /// The variant that is being emitted is for devices without generic pointers and 64-bit atomics.
+  bool isBasic = false;
+  /// A pass has met something that it would change in such a variant.
+  bool needsBasicVariant = false;
 };
 
 void lowerDynamicAllocas(Unit &unit);

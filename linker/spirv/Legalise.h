@@ -7,6 +7,7 @@
 
 namespace ompspirv {
 
+void chooseAtomicWidth(Unit &unit);
 void lowerSubGroups(Unit &unit);
 void readClock(Unit &unit);
 void expandWideOperations(Unit &unit);
@@ -15,6 +16,7 @@ void expandIntrinsics(Unit &unit);
 void emulateHalves(Unit &unit);
 void splitAggregates(Unit &unit);
 void assignAddressSpaces(Unit &unit);
+void lowerGenericPointers(Unit &unit);
 void splitIntegers(Unit &unit);
 void callAtomicBuiltins(Unit &unit);
 void tidyForDrivers(Unit &unit);

@@ -82,8 +82,13 @@ std::string gpuExtensions(cl_device_id device) {
   std::array<char, 16384> buffer{};
   real().clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, buffer.size(), buffer.data(), nullptr);
   std::string names = buffer.data();
-  if (const size_t usm = names.find(std::string(usmExtension) + ' '); usm != std::string::npos)
-    names.erase(usm, usmExtension.size());
+  const auto remove = [&names](const std::string &name) {
+    if (const size_t at = names.find(name + ' '); at != std::string::npos)
+      names.erase(at, name.size());
+  };
+  remove(std::string(usmExtension));
+  if (lacks("int64-atomics"))
+    remove("cl_khr_int64_base_atomics");
   return names.append(" cl_khr_pci_bus_info ").append(isIntelGpu() ? usmExtension : "");
 }
 
@@ -101,6 +106,8 @@ cl_int getDeviceInfo(cl_device_id device, cl_device_info what, auto... destinati
     return giveText("Mock GPU");
   case CL_DEVICE_EXTENSIONS:
     return giveText(gpuExtensions(device));
+  case CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT:
+    return give(cl_bool{!lacks("generic-pointers")});
   case CL_DEVICE_TYPE:
     return give(cl_device_type{CL_DEVICE_TYPE_GPU});
   case CL_DEVICE_VENDOR_ID:
