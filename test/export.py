@@ -67,11 +67,10 @@ def export(test, options):
     shutil.copy(test, folder)
     if "%S/Inputs" in text:
         shutil.copytree(test.parent / "Inputs", folder / "Inputs")
-    flags = (
-        f"-O{options.level} -I{SOURCE}/Inputs"
-        f" --start-no-unused-arguments -Xoffload-linker-spirv64 --aot={options.aot}"
-        " --end-no-unused-arguments"
-    )
+    flags = f"-O{options.level} -I{SOURCE}/Inputs"
+    if options.aot != "none":
+        flags += f" --start-no-unused-arguments -Xoffload-linker-spirv64 --aot={options.aot}"
+        flags += " --end-no-unused-arguments"
     openmp = "-fopenmp -fopenmp-targets=spirv64"
     substitutions = {
         "%offload-cc": f"{options.build}/bin/clang {openmp} {flags}",
@@ -105,7 +104,7 @@ def main():
     parser.add_argument("folder", type=Path, help="a new folder")
     parser.add_argument("tests", type=Path, nargs="*", help="default: test/cases and test/device")
     parser.add_argument("--build", type=Path, default=SOURCE.parent / "build")
-    parser.add_argument("--aot", default="sm_90", help="the GPU's architecture (default: sm_90)")
+    parser.add_argument("--aot", default="sm_90", help="the GPU's architecture, or none (sm_90)")
     parser.add_argument("-O", dest="level", default="2", choices="0123")
     parser.add_argument("-j", dest="jobs", type=int, default=os.cpu_count(), help="builds at once")
     options = parser.parse_intermixed_args()

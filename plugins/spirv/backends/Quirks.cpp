@@ -2,6 +2,7 @@
 
 #include "backends/DeviceIdentity.h"
 #include "common/Settings.h"
+#include "kernels/SpirvModule.h"
 
 #include <algorithm>
 #include <array>
@@ -13,18 +14,21 @@ namespace ompspirv {
 struct KnownDriver {
   std::array<std::string_view, 2> libraries; ///< How its files' names start.
   Driver::Devices devices;
-  std::string_view platform; ///< Recognises its devices; or else
-  uint32_t gpuVendor = 0;    ///< this does, through any API.
+  // These recognise its devices. Each counts if it is given.
+  std::string_view platform;
+  uint32_t gpuVendor = 0;
 };
 
 namespace {
 
-constexpr KnownDriver pocl{{"libpocl"}, Driver::Devices::Cpus, "Portable Computing Language"};
+constexpr KnownDriver pocl{{"libpocl"}, Driver::Devices::Unknown, "Portable Computing Language"};
+constexpr KnownDriver poclCuda{{}, Driver::Devices::Gpus, pocl.platform, nvidiaPciVendor};
+constexpr KnownDriver rusticl{{"libRusticlOpenCL"}, Driver::Devices::Unknown, "rusticl"};
 constexpr KnownDriver intelCpu{{"libintelocl"}, Driver::Devices::Cpus, "Intel(R) OpenCL"};
 constexpr KnownDriver intelGpu{
     {"libigdrcl", "libze_intel_gpu"}, Driver::Devices::Gpus, "", intelPciVendor};
 constexpr KnownDriver nvidiaOpenCl{{"libnvidia-opencl"}, Driver::Devices::Gpus};
-constexpr std::array knownDrivers{&pocl, &intelCpu, &intelGpu, &nvidiaOpenCl};
+constexpr std::array knownDrivers{&pocl, &poclCuda, &rusticl, &intelCpu, &intelGpu, &nvidiaOpenCl};
 
 struct QuirkRow {
   const KnownDriver *driver;
@@ -51,6 +55,15 @@ constexpr auto quirkTable = std::to_array<QuirkRow>({
     {&pocl, FailsToLinkWithMinusOne},
     // A shuffle waits for the whole group, so it goes wrong where only some sub-groups reach it.
     {&pocl, SubGroupsAreBarriers},
+    // It may be built for CPUs, GPUs or both, and its folder shows which.
+    {&pocl, HasModuleForEachDeviceKind},
+    // It takes them for pointers to constants, and its compiler then ends the process. That goes
+    // for every atomic operation too, which it makes on a generic pointer; and it has no fences.
+    {&poclCuda, MistakesGenericPointers},
+
+    // Mesa offers most of its drivers, and doubles, only on request.
+    {&rusticl, HidesDevices, "RUSTICL_ENABLE", "radeonsi, iris, panfrost or llvmpipe"},
+    {&rusticl, HidesDoubles, "RUSTICL_FEATURES", "fp64"},
 
     // With AVX-512, its vectoriser overlooks that `v[i + 4] = v[i] + 1` feeds a later iteration.
     // The linker has vectorised the CPU shape already.
@@ -99,8 +112,9 @@ Quirks Quirks::ofLibrary(const std::string &path) {
 Quirks Quirks::ofDevice(const DeviceInfo &info) {
   Quirks quirks;
   for (const KnownDriver *driver : knownDrivers)
-    if (driver->gpuVendor != 0 ? info.isGpu && info.pciVendor == driver->gpuVendor
-                               : !driver->platform.empty() && info.platform == driver->platform)
+    if ((driver->gpuVendor != 0 || !driver->platform.empty()) &&
+        (driver->gpuVendor == 0 || (info.isGpu && info.pciVendor == driver->gpuVendor)) &&
+        (driver->platform.empty() || info.platform == driver->platform))
       quirks.drivers.push_back(driver);
   return quirks;
 }
@@ -109,6 +123,13 @@ bool Quirks::has(Quirk quirk) const {
   return std::ranges::any_of(quirkTable, [&](const QuirkRow &row) {
     return row.quirk == quirk && std::ranges::count(drivers, row.driver) != 0;
   });
+}
+
+std::string Quirks::remedy(Quirk quirk) const {
+  for (const QuirkRow &row : quirkTable)
+    if (row.quirk == quirk && std::ranges::count(drivers, row.driver) != 0)
+      return concat("Set ", row.variable, " to ", row.value);
+  return {};
 }
 
 void Quirks::describe(Driver &driver) const {
@@ -131,6 +152,10 @@ void Quirks::complete(DeviceInfo &info, uint32_t megahertz) const {
   if (has(HasCycleCounter) && megahertz != 0) {
     info.clockMegahertz = megahertz;
     info.spirv.features.insert(intelCycleCounter);
+  }
+  if (has(MistakesGenericPointers)) {
+    info.spirv.features.erase("GenericPointer");
+    info.spirv.features.erase(atomicsFeature);
   }
   if (has(HasIntelSubGroups))
     info.spirv.features.insert({"SubgroupShuffleINTEL", "SPV_INTEL_subgroups"});

@@ -23,6 +23,10 @@ enum class Quirk : uint8_t {
   CountsVectorEnginesAsUnits,
   TakesOclocBinaries,
   TakesNoSpirv,
+  HasModuleForEachDeviceKind,
+  MistakesGenericPointers,
+  HidesDevices,
+  HidesDoubles,
 };
 
 /// A driver that has quirks, and the ways to recognise it.
@@ -37,6 +41,8 @@ public:
   static Quirks ofDevice(const DeviceInfo &info);
 
   [[nodiscard]] bool has(Quirk quirk) const;
+  /// What the user can do about the quirk; empty if the driver does not have it.
+  [[nodiscard]] std::string remedy(Quirk quirk) const;
   /// Fills in what is known of the driver without loading it.
   void describe(Driver &driver) const;
   /// Sets the environment variables that steer the driver, except those that are set already.

@@ -1,5 +1,6 @@
 #include "kernels/KernelBuilder.h"
 
+#include "backends/Quirks.h"
 #include "common/Error.h"
 #include "common/Settings.h"
 #include "common/Sha256.h"
@@ -38,10 +39,12 @@ const Variant &chooseVariant(const Device &device, const Image &image, const Ker
     if (unmet.empty())
       return variant;
   }
-  throw Error("it needs ", unmet,
-              ", which the device lacks. Change the kernel, or choose another "
-              "device with ",
-              settings::device.name);
+  const std::string forDoubles = Quirks::ofDevice(device.info).remedy(Quirk::HidesDoubles);
+  throw Error("it needs ", unmet, ", which the device lacks. ",
+              unmet.find("Float64") != std::string::npos && !forDoubles.empty()
+                  ? forDoubles
+                  : "Change the kernel",
+              ", or choose another device with ", settings::device.name);
 }
 
 std::string cacheKey(const DeviceInfo &info, const Variant &variant) {

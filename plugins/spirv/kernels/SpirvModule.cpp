@@ -68,6 +68,11 @@ bool isKernelEntryPoint(const SpirvInstruction &instruction) {
          instruction.operands[0] == spv::ExecutionModelKernel;
 }
 
+bool isAtomicOrFence(const SpirvInstruction &instruction) {
+  return instruction.opcode == spv::OpMemoryBarrier || instruction.opcode == spv::OpAtomicFAddEXT ||
+         (instruction.opcode >= spv::OpAtomicLoad && instruction.opcode <= spv::OpAtomicXor);
+}
+
 std::string versionText(uint32_t version) {
   return concat(version >> 16, '.', version >> 8 & 0xff);
 }
@@ -126,6 +131,8 @@ ModuleSummary summarizeModule(std::span<const char> spirv) {
         summary.needs.emplace_back(intelCycleCounter);
     }
   }
+  if (std::ranges::any_of(module.all, isAtomicOrFence))
+    summary.needs.emplace_back(atomicsFeature);
   return summary;
 }
 
@@ -154,9 +161,10 @@ std::string unmetNeeds(const ModuleSummary &module, const SpirvSupport &device) 
 }
 
 std::set<std::string, std::less<>> baseFeatures() {
-  return {"Addresses", "Linkage",       "Kernel",
-          "Vector16",  "Float16Buffer", "Int64",
-          "Int16",     "Int8",          "SPV_KHR_no_integer_wrap_decoration"};
+  return {"Addresses",   "Linkage",       "Kernel",
+          "Vector16",    "Float16Buffer", "Int64",
+          "Int16",       "Int8",          "SPV_KHR_no_integer_wrap_decoration",
+          atomicsFeature};
 }
 
 void addSubGroupShuffles(SpirvSupport &support) {

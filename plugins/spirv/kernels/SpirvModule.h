@@ -32,6 +32,9 @@ struct SpirvInstructions {
   std::vector<SpirvInstruction> all;
 };
 
+/// SPIR-V has no capability for them, but a driver can lack them all the same.
+inline constexpr const char *atomicsFeature = "atomics and fences";
+
 struct ModuleSummary {
   uint32_t version = 0;
   std::vector<std::string> needs; ///< Capabilities, extensions and imports, by name.

@@ -15,6 +15,10 @@ namespace {
 /// From cl_ext_float_atomics, which older headers lack.
 constexpr cl_device_info singleAtomicCapabilities = 0x4231;
 constexpr cl_device_info doubleAtomicCapabilities = 0x4232;
+/// From cl_nv_device_attribute_query, likewise.
+constexpr cl_device_info nvidiaPciBus = 0x4008;
+constexpr cl_device_info nvidiaPciSlot = 0x4009;
+constexpr cl_device_info nvidiaPciDomain = 0x400a;
 
 template <class Query, class Object>
 std::string queryText(Query query, Object object, cl_uint what, const char *call,
@@ -72,7 +76,7 @@ public:
                target.buildOptions, '\n', info.isGpu ? "" : hostProcessorIdentity(),
                variablesStartingWith({"IGC_", "CL_CONFIG_", "POCL_EXTRA_BUILD_FLAGS", "POCL_FORCE_",
                                       "POCL_LLVM_", "POCL_KERNELLIB_NAME", "POCL_VECTORIZER_",
-                                      "POCL_WORK_GROUP_"}));
+                                      "POCL_WORK_GROUP_", "RUSTICL_"}));
     return {info, [target = target] { return std::make_unique<OpenClContext>(target); }};
   }
 
@@ -173,6 +177,10 @@ private:
       const auto pci = value<cl_device_pci_bus_info_khr>(CL_DEVICE_PCI_BUS_INFO_KHR);
       info.pciAddress =
           pciAddressText(pci.pci_domain, pci.pci_bus, pci.pci_device, pci.pci_function);
+    } else if (extensions.contains("cl_nv_device_attribute_query")) {
+      info.pciAddress =
+          pciAddressText(value<cl_uint>(nvidiaPciDomain), value<cl_uint>(nvidiaPciBus),
+                         value<cl_uint>(nvidiaPciSlot), 0);
     }
     info.uid = extensions.contains("cl_khr_device_uuid")
                    ? uuidText(value<std::array<uint8_t, CL_UUID_SIZE_KHR>>(CL_DEVICE_UUID_KHR))
@@ -203,15 +211,21 @@ void findDevices(cl_platform_id platform, Findings &findings) {
   const std::string platformName = queryText(api.clGetPlatformInfo, platform, CL_PLATFORM_NAME,
                                              "clGetPlatformInfo", "its platform");
   cl_uint count = 0;
-  check(api.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count), "clGetDeviceIDs",
-        platformName);
+  const cl_int code = api.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count);
+  if (code == CL_DEVICE_NOT_FOUND)
+    return;
+  check(code, "clGetDeviceIDs", platformName);
   std::vector<cl_device_id> devices(count);
   check(api.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, devices.data(), nullptr),
         "clGetDeviceIDs", platformName);
   for (size_t position = 0; position < devices.size(); ++position) {
     OpenClDeviceReader reader(platform, devices[position], platformName);
     try {
-      findings.devices.push_back(reader.read(position));
+      const DeviceInfo &info = findings.devices.emplace_back(reader.read(position)).info;
+      const std::string remedy = Quirks::ofDevice(info).remedy(Quirk::HidesDoubles);
+      if (!remedy.empty() && !info.spirv.features.contains("Float64"))
+        findings.skipped.push_back(
+            concat("doubles on ", info.name, " (", platformName, "): they are off. ", remedy));
     } catch (const Error &error) {
       findings.skipped.push_back(concat(reader.name(), " (", platformName, "): ", error.what()));
     }

@@ -2,6 +2,7 @@
 #include "backends/Backends.h"
 #include "backends/opencl/Devices.h"
 #include "backends/opencl/PoclCache.h"
+#include "backends/opencl/PoclModules.h"
 #include "common/Error.h"
 #include "common/Settings.h"
 #include "os/SharedLibrary.h"
@@ -77,7 +78,7 @@ Findings loadDriver(const std::string &library) {
   if (const cl_int code = getPlatforms(0, nullptr, &count); code != CL_PLATFORM_NOT_FOUND_KHR)
     opencl::check(code, "clIcdGetPlatformIDsKHR", library);
   if (count == 0)
-    throw Error("it finds no device. Check that its hardware is there and that you may use it");
+    return {};
   std::vector<cl_platform_id> platforms(count);
   opencl::check(getPlatforms(count, platforms.data(), nullptr), "clIcdGetPlatformIDsKHR", library);
 
@@ -99,10 +100,19 @@ Driver openClDriver(const std::string &library) {
     if (quirks.has(Quirk::NeedsWritableCache))
       opencl::moveUnusablePoclCache();
     quirks.setVariables();
-    return loadDriver(library);
+    Findings findings = loadDriver(library);
+    if (findings.devices.empty() && findings.skipped.empty())
+      throw Error("it finds no device. ",
+                  quirks.has(Quirk::HidesDevices)
+                      ? quirks.remedy(Quirk::HidesDevices) + ". " +
+                            quirks.remedy(Quirk::HidesDoubles) + " for doubles"
+                      : "Check that its hardware is there and that you may use it");
+    return findings;
   };
   Driver driver{.label = "OpenCL driver " + library, .load = load};
   quirks.describe(driver);
+  if (quirks.has(Quirk::HasModuleForEachDeviceKind))
+    driver.devices = opencl::devicesOfPocl(library);
   return driver;
 }
 
