@@ -7,6 +7,7 @@
 #include <cxxabi.h>
 #include <mutex>
 #include <optional>
+#include <string_view>
 #include <unistd.h>
 #include <utility>
 #include <vector>
@@ -63,6 +64,13 @@ void finalizeLibrary(void *library) {
   abi::__cxa_finalize(library);
 }
 
+/// It builds tables at its first use, as a driver's compiler does. It is linked into the plugin,
+/// or is a library of its own.
+bool holdsValidator(const dl_phdr_info &library) {
+  const std::string_view name = library.dlpi_name;
+  return name.ends_with("/libomptarget.rtl.spirv.so") || name.ends_with("/libSPIRV-Tools.so");
+}
+
 } // namespace
 
 void reserveTurnForDriverExit() {
@@ -80,10 +88,11 @@ void collectDriverExitHandlers() {
   static unsigned long long loadsSeen = 0;
   if (std::exchange(loadsSeen, libraries.front().dlpi_adds) == libraries.front().dlpi_adds)
     return;
-  for (size_t index = programLibraries; index < libraries.size(); ++index)
-    redirectImports(libraries[index],
-                    {{"__cxa_atexit", keepHandler}, {"__cxa_finalize", finalizeLibrary}},
-                    "Offloading from a static destructor or an atexit handler may crash");
+  for (size_t index = 0; index < libraries.size(); ++index)
+    if (index >= programLibraries || holdsValidator(libraries[index]))
+      redirectImports(libraries[index],
+                      {{"__cxa_atexit", keepHandler}, {"__cxa_finalize", finalizeLibrary}},
+                      "Offloading from a static destructor or an atexit handler may crash");
 }
 
 } // namespace ompspirv

@@ -1,5 +1,6 @@
 #include "native/Retarget.h"
 
+#include "common/BuiltInPath.h"
 #include "ir/Hints.h"
 #include "support/Calls.h"
 #include "support/Files.h"
@@ -46,9 +47,10 @@ std::unique_ptr<Module> readBack(StringRef spirv, const TargetMachine &machine, 
                                  LLVMContext &context) {
   const TemporaryFolder folder;
   writeFile(folder.file("in.spv"), spirv);
-  folder.run(
-      {findDependency(settings::translator, OMP_SPIRV_TRANSLATOR, cards, "the program llvm-spirv"),
-       "-r", "--spirv-target-env=SPV-IR", folder.file("in.spv"), "-o", folder.file("out.bc")});
+  folder.run({findDependency(settings::translator, builtInPath(OMP_SPIRV_TRANSLATOR), cards,
+                             "the program llvm-spirv"),
+              "-r", "--spirv-target-env=SPV-IR", folder.file("in.spv"), "-o",
+              folder.file("out.bc")});
   SMDiagnostic problem;
   std::unique_ptr<Module> module = parseIRFile(folder.file("out.bc"), problem, context);
   if (!module || count_if(*module, isKernel) != 1)

@@ -1,5 +1,6 @@
 // The `clang`, `clang++` and `hipcc` commands: they run stock clang, with our configuration if, and
 // only if, the command offloads to SPIR-V.
+#include "common/BuiltInPath.h"
 #include "common/Error.h"
 #include "common/Settings.h"
 #include "tools/clang/CommandLine.h"
@@ -27,7 +28,7 @@ namespace {
 std::filesystem::path ownPath() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
 std::string stockClang() {
-  const std::string wanted = settings::clang.text().value_or(OMP_SPIRV_STOCK_CLANG);
+  const std::string wanted = settings::clang.text().value_or(builtInPath(OMP_SPIRV_STOCK_CLANG));
   const auto found = llvm::sys::findProgramByName(wanted);
   if (!found || access(found->c_str(), X_OK) != 0 || std::filesystem::equivalent(*found, ownPath()))
     throw Error("there is no stock clang at ", wanted, ". Install clang ", OMP_SPIRV_CLANG_MAJOR,

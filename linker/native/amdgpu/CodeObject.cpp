@@ -1,5 +1,6 @@
 // The steps from SPIR-V to a *code object*: the shared library of one kernel that AMD's driver
 // loads.
+#include "common/BuiltInPath.h"
 #include "native/Retarget.h"
 #include "native/Targets.h"
 #include "native/amdgpu/Amdgpu.h"
@@ -52,7 +53,8 @@ void limitGroups(const NativeKernel &kernel) {
 void linkOcml(Module &module, const AMDGPU::IsaVersion &version) {
   if (!callsAnyStartingWith(module, "__ocml_"))
     return;
-  linkMathsLibrary(module, findDependency(settings::ocml, OMP_SPIRV_OCML, cards, "ROCm's ocml.bc"));
+  linkMathsLibrary(
+      module, findDependency(settings::ocml, builtInPath(OMP_SPIRV_OCML), cards, "ROCm's ocml.bc"));
   // The library leaves these for its user to define. Not every release asks for all of them.
   const std::array<std::pair<StringRef, unsigned>, 5> options{{
       {"__oclc_ISA_version", (version.Major * 1000) + (version.Minor * 100) + version.Stepping},
@@ -99,8 +101,10 @@ const NativeTarget amdTarget{
 std::string translateToCodeObject(StringRef spirv, StringRef architecture) {
   const TemporaryFolder folder;
   writeFile(folder.file("in.o"), translate(spirv, architecture, CodeGenFileType::ObjectFile));
-  folder.run({findDependency(settings::lld, OMP_SPIRV_LLD, cards, "the program ld.lld"), "-shared",
-              "--no-undefined", "--threads=1", folder.file("in.o"), "-o", folder.file("out.so")});
+  folder.run(
+      {findDependency(settings::lld, builtInPath(OMP_SPIRV_LLD), cards, "the program ld.lld"),
+       "-shared", "--no-undefined", "--threads=1", folder.file("in.o"), "-o",
+       folder.file("out.so")});
   return readFile(folder.file("out.so"));
 }
 

@@ -1,4 +1,5 @@
 // The steps from SPIR-V to PTX, and from there to a cubin.
+#include "common/BuiltInPath.h"
 #include "native/Retarget.h"
 #include "native/Targets.h"
 #include "native/nvptx/Nvptx.h"
@@ -26,8 +27,8 @@ void limitRegisters(const NativeKernel &kernel) {
 void linkLibdevice(Module &module) {
   if (!callsAnyStartingWith(module, "__nv_"))
     return;
-  linkMathsLibrary(module, findDependency(settings::libdevice, OMP_SPIRV_LIBDEVICE, cards,
-                                          "CUDA's libdevice.10.bc"));
+  linkMathsLibrary(module, findDependency(settings::libdevice, builtInPath(OMP_SPIRV_LIBDEVICE),
+                                          cards, "CUDA's libdevice.10.bc"));
   module.addModuleFlag(Module::Override, "nvvm-reflect-prec-sqrt", 1U);
 }
 
@@ -55,7 +56,8 @@ std::unique_ptr<TargetMachine> machineFor(StringRef architecture) {
 /// Machine code spares the first launch the driver's compiler. Nothing if the CUDA toolkit that
 /// libdevice comes from has no `ptxas`, or one that does not know the architecture.
 std::optional<std::string> assemblePtx(StringRef ptx, StringRef architecture) {
-  const std::string libdevice = settings::libdevice.text().value_or(OMP_SPIRV_LIBDEVICE);
+  const std::string libdevice =
+      settings::libdevice.text().value_or(builtInPath(OMP_SPIRV_LIBDEVICE));
   const std::string ptxas = sys::path::parent_path(libdevice).str() + "/../../bin/ptxas";
   if (!sys::fs::can_execute(ptxas))
     return std::nullopt;

@@ -3,6 +3,7 @@
 #include "backends/opencl/Devices.h"
 #include "backends/opencl/PoclCache.h"
 #include "backends/opencl/PoclModules.h"
+#include "common/BuiltInPath.h"
 #include "common/Error.h"
 #include "common/Settings.h"
 #include "os/SharedLibrary.h"
@@ -42,7 +43,8 @@ std::vector<std::string> installedLibraries() {
   const fs::path system = "/etc/OpenCL/vendors";
   std::error_code absent;
   if (const std::optional<fs::path> vendors = settings::icdVendors.text(); !vendors) {
-    const fs::path dependencies = settings::dependencies.text().value_or(OMP_SPIRV_DEPS);
+    const fs::path dependencies =
+        settings::dependencies.text().value_or(builtInPath(OMP_SPIRV_DEPS));
     addFromFolder(libraries, dependencies / "pocl" / system.relative_path());
     addFromFolder(libraries, dependencies / "intel" / system.relative_path());
     addFromFolder(libraries, system);
