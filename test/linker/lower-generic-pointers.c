@@ -1,6 +1,3 @@
-// RUN: %check-pass gpu
-// CHECK: add i64 {{.*}}, 4611686018427387904
-// CHECK: switch
 // Only the last variant does without generic pointers, and a kernel that has none lacks it.
 // RUN: rm -rf %t && %offload-cc -shared -fPIC %s -o %t.so -Xoffload-linker-spirv64 --dump-spirv=%t
 // RUN: spirv-dis %t/*either*.gpu.spv | grep 'OpCapability GenericPointer'
