@@ -14,21 +14,9 @@ int32_t intField() {
   return static_cast<int32_t>(field(Which));
 }
 
-/// One of the three extents or coordinates of an ompx_bare launch.
-uint32_t extent(int32_t dimension, uint32_t total, uint32_t y, uint32_t z) {
-  return dimension == 0 ? total / (y * z) : dimension == 1 ? y : z;
-}
-
-uint32_t coordinate(int32_t dimension, uint32_t flat, uint32_t total, uint32_t y, uint32_t z) {
-  if (y * z == 1)
-    return dimension == 0 ? flat : 0;
-  const uint32_t x = total / (y * z);
-  return dimension == 0 ? flat % x : dimension == 1 ? flat / x % y : flat / (x * y);
-}
-
-/// The same two for the GPU shape, without a division or a branch.
+/// The three extents and coordinates of an ompx_bare launch, without a division or a branch.
 template <class Kind, LaunchField X, LaunchField Y, LaunchField Z>
-struct GpuAxes {
+struct Axes {
   static uint32_t extent(int32_t dimension) {
     return dimension == 0 ? x().value : dimension == 1 ? y().value : intField<Z>();
   }
@@ -43,10 +31,10 @@ struct GpuAxes {
   static Kind x() { return __builtin_bit_cast(Kind, field(X)); }
   static Kind y() { return __builtin_bit_cast(Kind, field(Y)); }
 };
-using GpuTeams = GpuAxes<TeamsDivisor, LaunchField::TeamsXDivisor, LaunchField::TeamsYDivisor,
-                         LaunchField::TeamsZ>;
-using GpuThreads = GpuAxes<ThreadsDivisor, LaunchField::ThreadsXDivisor,
-                           LaunchField::ThreadsYDivisor, LaunchField::ThreadsZ>;
+using TeamAxes =
+    Axes<TeamsDivisor, LaunchField::TeamsXDivisor, LaunchField::TeamsYDivisor, LaunchField::TeamsZ>;
+using ThreadAxes = Axes<ThreadsDivisor, LaunchField::ThreadsXDivisor, LaunchField::ThreadsYDivisor,
+                        LaunchField::ThreadsZ>;
 
 } // namespace
 
@@ -152,29 +140,13 @@ void *llvm_omp_get_dynamic_shared() { return __omp_spirv_dynamic_team_memory(); 
 
 uint32_t ompx_thread_id(int32_t dimension) {
   // The mask changes nothing, but tells the optimiser how small the number is.
-  if (!__omp_spirv_is_cpu_shape())
-    return GpuThreads::coordinate(dimension, threadNumber()) & (maxTeamThreads - 1);
-  return coordinate(dimension, threadNumber(), launchedThreads(), intField<LaunchField::ThreadsY>(),
-                    intField<LaunchField::ThreadsZ>());
+  return ThreadAxes::coordinate(dimension, threadNumber()) & (maxTeamThreads - 1);
 }
-uint32_t ompx_block_dim(int32_t dimension) {
-  if (!__omp_spirv_is_cpu_shape())
-    return GpuThreads::extent(dimension);
-  return extent(dimension, launchedThreads(), intField<LaunchField::ThreadsY>(),
-                intField<LaunchField::ThreadsZ>());
-}
+uint32_t ompx_block_dim(int32_t dimension) { return ThreadAxes::extent(dimension); }
 uint32_t ompx_block_id(int32_t dimension) {
-  if (!__omp_spirv_is_cpu_shape())
-    return GpuTeams::coordinate(dimension, __omp_spirv_team_number());
-  return coordinate(dimension, __omp_spirv_team_number(), teamCount(),
-                    intField<LaunchField::TeamsY>(), intField<LaunchField::TeamsZ>());
+  return TeamAxes::coordinate(dimension, __omp_spirv_team_number());
 }
-uint32_t ompx_grid_dim(int32_t dimension) {
-  if (!__omp_spirv_is_cpu_shape())
-    return GpuTeams::extent(dimension);
-  return extent(dimension, teamCount(), intField<LaunchField::TeamsY>(),
-                intField<LaunchField::TeamsZ>());
-}
+uint32_t ompx_grid_dim(int32_t dimension) { return TeamAxes::extent(dimension); }
 void ompx_sync_block(int32_t) { barrier(); }
 void ompx_sync_block_acq_rel() { barrier(); }
 void ompx_sync_block_divergent(int32_t) {

@@ -6,7 +6,7 @@ namespace ompspirv {
 
 Unit::Unit(const Program &program, const KernelSource &source, Shape shape,
            std::unique_ptr<Module> own, Warps warps)
-    : program(program), source(source), module(std::move(own)),
+    : program(program), source(source), warps(warps), module(std::move(own)),
       extractor(*program.module, module, shape, warps != Warps::InMemory) {
   module->setTargetTriple(program.module->getTargetTriple());
   module->setDataLayout(program.module->getDataLayout());

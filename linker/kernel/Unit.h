@@ -15,6 +15,9 @@ inline constexpr StringLiteral unitEntry = "omp_spirv_kernel";
 /// What carries out shuffles and ballots.
 enum class Warps : uint8_t { InMemory, OfDevice, OfGangs };
 
+/// Metadata of a ballot that stands for `primitive::activeLanes`.
+inline constexpr StringLiteral activeLanesNote = "omp-spirv-active-lanes";
+
 /// One kernel in one shape, as a module of its own.
 struct Unit {
   /// Copies the kernel out of the program.
@@ -44,6 +47,7 @@ struct Unit {
 
   const Program &program;
   const KernelSource &source;
+  Warps warps;
   std::unique_ptr<Module> module;
   Extractor extractor;
   Function *entry = nullptr;

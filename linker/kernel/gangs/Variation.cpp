@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/KnownBits.h>
 
 #include <bit>
@@ -60,6 +61,8 @@ std::optional<Step> deriveStep(const Instruction &instruction, const Variation &
   if (!instruction.getType()->isIntOrPtrTy() || !hasVectorsOf(instruction.getType()) ||
       instruction.mayReadOrWriteMemory())
     return std::nullopt;
+  if (asScaledQuotient(instruction, variation))
+    return Step{0, SameScaledQuotient};
   SmallVector<int64_t, 3> steps;
   for (const Value *operand : instruction.operand_values()) {
     const std::optional<Step> step = variation.stepOf(operand);
@@ -139,6 +142,25 @@ Value *emitAtMost(IRBuilderBase &builder, Value *value, const APInt &limit) {
 }
 
 } // namespace
+
+std::optional<ScaledQuotient> asScaledQuotient(const Instruction &instruction,
+                                               const Variation &variation) {
+  using namespace PatternMatch;
+  Value *number = nullptr;
+  Value *reciprocal = nullptr;
+  uint64_t shift = 0;
+  // The lanes' products then differ by less than the type holds.
+  if (!match(&instruction,
+             m_LShr(m_Mul(m_Value(number), m_Value(reciprocal)), m_ConstantInt(shift))) ||
+      shift + Log2_32(maxLanes) >= bitsOf(&instruction))
+    return std::nullopt;
+  if (variation.isUniform(number))
+    std::swap(number, reciprocal);
+  if (isa<Constant>(reciprocal) || !variation.isUniform(reciprocal) ||
+      variation.stepOf(number).value_or(Step{}).size != 1)
+    return std::nullopt;
+  return ScaledQuotient{number, reciprocal, static_cast<unsigned>(shift)};
+}
 
 bool hasVectorsOf(const Type *type) {
   return (type->isIntOrPtrTy() || type->isFloatingPointTy()) && !isOddType(type);
@@ -255,6 +277,13 @@ Value *emitStepCondition(IRBuilderBase &builder, Instruction &instruction,
     return builder.getTrue();
   Value *first = instruction.getOperand(0);
   const unsigned bits = bitsOf(first);
+  if (const auto scaled = asScaledQuotient(instruction, variation)) {
+    const APInt low = APInt::getLowBitsSet(bits, scaled->shift);
+    Value *last = builder.CreateAdd(
+        builder.CreateAnd(builder.CreateMul(scaled->number, scaled->reciprocal), low),
+        builder.CreateMul(scaled->reciprocal, builder.getIntN(bits, width - 1)));
+    return emitAtMost(builder, builder.CreateOr(last, scaled->reciprocal), low);
+  }
   const int64_t span = variation.stepOf(first).value_or(Step{}).size * (width - 1);
   if (step.needs == SameQuotient) {
     Value *divisor = instruction.getOperand(1);

@@ -14,11 +14,19 @@ struct Step {
     SameHighBits, ///< The first operand's lanes agree in all but their `lowBits` lowest bits.
     NoSignedWrap,
     SameQuotient,
+    SameScaledQuotient, ///< Likewise, for a `ScaledQuotient`.
   };
 
   int64_t size = 0;
   Needs needs = Needs::Nothing;
   unsigned lowBits = 0;
+};
+
+/// `number * reciprocal >> shift`, which is how a thread finds its row in a team.
+struct ScaledQuotient {
+  Value *number;
+  Value *reciprocal;
+  unsigned shift;
 };
 
 class Variation {
@@ -56,6 +64,10 @@ private:
   DenseMap<const Value *, std::optional<Step>> varying;
   bool changed = false;
 };
+
+/// Nothing unless the number has steps and the reciprocal is uniform.
+std::optional<ScaledQuotient> asScaledQuotient(const Instruction &instruction,
+                                               const Variation &variation);
 
 /// From the first lane's values, whether an instruction's own condition holds.
 Value *emitStepCondition(IRBuilderBase &builder, Instruction &instruction,

@@ -205,6 +205,15 @@ bool Widener::followSteps(Instruction &instruction) {
     size += deferredSizes.lookup(operand);
   }
   conditions.insert(emitStepCondition(builder, instruction, variation, gang.width));
+  // The product has no steps, so its scalar form is about to go.
+  if (const auto scaled = asScaledQuotient(instruction, variation)) {
+    conditions.insert(hasSteps(scaled->number));
+    vectors[&instruction] =
+        forEachPart([&](unsigned part) { return emitVectorForm(instruction, part); });
+    instruction.setOperand(0, builder.CreateMul(scaled->number, scaled->reciprocal));
+    stepConditions[&instruction] = builder.CreateAnd(conditions.getArrayRef());
+    return true;
+  }
   if (conditions.size() == 1)
     return true;
   stepConditions[&instruction] = builder.CreateAnd(conditions.getArrayRef().drop_front());

@@ -95,6 +95,17 @@ void findActiveLanes(Unit &unit) {
   const FunctionSet asking = directCallers(*unit.module, {primitive::activeLanes});
   if (asking.empty())
     return;
+  // A gang's lanes do run in lock step, so a vote finds them.
+  if (unit.warps == Warps::OfGangs) {
+    for (CallInst *call : callsTo(*unit.module, primitive::activeLanes)) {
+      IRBuilder<> builder(call);
+      CallInst *vote =
+          emitCall(builder, primitive::ballot, {builder.getInt32(~0U), builder.getTrue()});
+      vote->setMetadata(activeLanesNote, MDNode::get(call->getContext(), {}));
+      replaceInstruction(call, vote);
+    }
+    return;
+  }
   // Every branch now has two different ways.
   unit.run("function(simplifycfg,lower-switch)");
   SmallVector<CallInst *> votes;

@@ -19,7 +19,14 @@ constexpr double leastGain = 1.4;
 
 /// Threads in one warp may meet at different calls. Lanes in step make one call after the other.
 bool shufflesOnSeparatePaths(Function &region) {
-  const SmallVector<CallInst *> calls = warpOperationsIn(region);
+  SmallVector<CallInst *> calls = warpOperationsIn(region);
+  // These ask for the lanes that are there, or take only those.
+  const auto findsLanes = [](const Value *value) {
+    return isa<CallInst>(value) && cast<CallInst>(value)->hasMetadata(activeLanesNote);
+  };
+  erase_if(calls, [&](const CallInst *call) {
+    return findsLanes(call) || findsLanes(call->getArgOperand(0));
+  });
   const auto blocks = map_to_vector(calls, [](CallInst *call) { return call->getParent(); });
   // For each block, how many of these come before it on the path that has the most.
   DenseMap<const BasicBlock *, size_t> passed;
