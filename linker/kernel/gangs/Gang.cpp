@@ -49,6 +49,21 @@ SmallVector<CallInst *> warpOperationsIn(Function &function) {
   return filter_to_vector(instructionsOf<CallInst>(function), isWarpOperation);
 }
 
+bool isHarmless(const BasicBlock &block) {
+  return all_of(block, [](const Instruction &each) {
+    return isa<PHINode, BranchInst>(each) ||
+           (!each.mayReadOrWriteMemory() && isSafeToSpeculativelyExecute(&each));
+  });
+}
+
+bool needsNoMasks(const Loop &loop, const DominatorTree &tree) {
+  const BasicBlock *latch = loop.getLoopLatch();
+  return loop.isInnermost() && latch != nullptr && loop.getExitingBlock() == latch &&
+         all_of(loop.blocks(), [&](const BasicBlock *block) {
+           return tree.dominates(block, latch) || isHarmless(*block);
+         });
+}
+
 Gang::Gang(const Unit &unit, const CallInst &fork, Allocator allocate)
     : unit(unit), fork(fork), isWholeTeam(fork.hasFnAttr(attribute::anonymous)),
       isWarp(!warpOperationsIn(*fork.getCalledFunction()).empty() ||

@@ -57,6 +57,11 @@ inline bool isWarpOperation(const CallInst *call) {
 }
 SmallVector<CallInst *> warpOperationsIn(Function &function);
 
+/// Whether the block may run where the program would have skipped it.
+bool isHarmless(const BasicBlock &block);
+/// Whether the loop has a form that LLVM's own vectoriser takes.
+bool needsNoMasks(const Loop &loop, const DominatorTree &tree);
+
 /// Moves what lies between `beginAlone` and `endAlone` into functions. False if they do not pair.
 bool outlineSections(Gang &gang);
 /// Moves the threads' locals to team memory, side by side.

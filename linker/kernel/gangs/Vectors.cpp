@@ -59,18 +59,24 @@ CallInst *callAccess(IRBuilderBase &builder, const Twine &kind, Type *element, A
       });
 }
 
-/// Whether one load or store of a whole vector at `start` will do.
-Value *emitIsOneVector(IRBuilderBase &builder, Value *start, uint64_t bytes, Value *addresses,
-                       Value *mask, bool stores) {
+/// Goes on only if one load or store of a whole vector at `start` will do.
+void requireOneVector(IRBuilderBase &builder, Value *start, uint64_t bytes, Value *addresses,
+                      Value *mask, bool stores, BasicBlock *otherwise) {
+  // Drivers lose the quick form of a vote that is combined with others.
+  const auto require = [&](Value *condition) {
+    BasicBlock *next = BasicBlock::Create(builder.getContext(), "", otherwise->getParent());
+    builder.CreateCondBr(condition, next, otherwise);
+    builder.SetInsertPoint(next);
+  };
   Value *isInPlace =
       builder.CreateICmpEQ(addresses, emitRamp(builder, start, static_cast<int64_t>(bytes)));
   if (stores)
-    return emitAll(builder, builder.CreateAnd(mask, isInPlace));
+    return require(emitAll(builder, builder.CreateAnd(mask, isInPlace)));
   // Idle lanes may read along, as long as they stay on a page that another reads.
-  Value *isOnePage = builder.CreateICmpULE(builder.CreateAnd(start, pageBytes - 1),
-                                           builder.getInt64(pageBytes - (vectorLanes * bytes)));
-  return builder.CreateAnd({emitAll(builder, builder.CreateOr(builder.CreateNot(mask), isInPlace)),
-                            emitAny(builder, mask), isOnePage});
+  require(emitAll(builder, builder.CreateOr(builder.CreateNot(mask), isInPlace)));
+  require(builder.CreateICmpULE(builder.CreateAnd(start, pageBytes - 1),
+                                builder.getInt64(pageBytes - (vectorLanes * bytes))));
+  require(emitAny(builder, mask));
 }
 
 /// Drivers make one instruction of this, and several of SPIR-V's own `OpAny` and `OpAll`.
@@ -126,12 +132,8 @@ CallInst *emitGeneralAccess(IRBuilderBase &builder, Type *element, Align alignme
     Value *addresses = helper.getArg(0);
     Value *mask = helper.getArg(1);
     Value *start = builder.CreateExtractElement(addresses, uint64_t{0});
-    BasicBlock *whole = BasicBlock::Create(builder.getContext(), "whole", &helper);
     BasicBlock *apart = BasicBlock::Create(builder.getContext(), "apart", &helper);
-    builder.CreateCondBr(
-        emitIsOneVector(builder, start, bytesOf(element), addresses, mask, stored != nullptr),
-        whole, apart);
-    builder.SetInsertPoint(whole);
+    requireOneVector(builder, start, bytesOf(element), addresses, mask, stored != nullptr, apart);
     builder.CreateRet(emitSteppedAccess(builder, element, alignment,
                                         builder.CreateIntToPtr(start, builder.getPtrTy()),
                                         static_cast<int64_t>(bytesOf(element)), stored));

@@ -5,6 +5,21 @@
 #include <llvm/Analysis/InstructionSimplify.h>
 
 namespace ompspirv {
+namespace {
+
+/// Whether the skipped blocks cost less than asking if any lane needs them, and can run for none.
+bool skipsLittle(const BranchInst &branch, const Variation &variation) {
+  constexpr size_t little = 16;
+  SmallVector<BasicBlock *> skipped;
+  variation.tree.getDescendants(branch.getSuccessor(0), skipped);
+  return sum_of(map_range(skipped, [](const BasicBlock *block) { return block->size() - 1; })) <=
+             little &&
+         all_of(skipped, [&](const BasicBlock *block) {
+           return !variation.loops.isLoopHeader(block) && isHarmless(*block);
+         });
+}
+
+} // namespace
 
 Widener::Widener(Gang &gang, const Variation &variation)
     : gang(gang), variation(variation), builder(gang.function->getContext()) {}
@@ -91,7 +106,7 @@ void Widener::widenBranch(BranchInst &branch, const Loop *repeated) {
   });
   if (goesOnIfFalse)
     branch.swapSuccessors();
-  branch.setCondition(emitAnyLane(lanes));
+  branch.setCondition(alwaysTaken.contains(&branch) ? builder.getTrue() : emitAnyLane(lanes));
   goingOn[&branch] = lanes;
   if (repeated != nullptr)
     for (const auto [phi, next] : zip(masks.at(repeated->getHeader()).lanes, lanes))
@@ -149,6 +164,9 @@ void Widener::run() {
       if (auto *phi = dyn_cast<PHINode>(&instruction))
         phis.emplace_back(phi, variation.divergenceEndingAt(block));
     }
+    if (const BranchInst *branch = variation.divergenceEndingAt(block);
+        branch != nullptr && block->hasNPredecessors(2) && skipsLittle(*branch, variation))
+      alwaysTaken.insert(branch);
   }
   for (const Loop *loop : variation.loops.getLoopsInPreorder())
     if (variation.diverges(loop->getLoopLatch())) {

@@ -17,7 +17,7 @@ private:
   /// A vector for each 16 lanes.
   using Wide = SmallVector<Value *, 2>;
 
-  /// The lanes that take part. There is always at least one.
+  /// The lanes that take part. There is at least one, wherever memory is used.
   struct Mask {
     Wide lanes;
     Value *isFull = nullptr;
@@ -65,6 +65,7 @@ private:
   /// How each block ended, before its code was split into more.
   DenseMap<const BasicBlock *, Instruction *> branches;
   DenseSet<const Loop *> divergentLoops;
+  DenseSet<const BranchInst *> alwaysTaken;
   SmallVector<Access> accesses;
 };
 

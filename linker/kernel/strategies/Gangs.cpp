@@ -134,7 +134,7 @@ Objection objectToLoop(const Unit &unit, CallInst &fork) {
   Function &region = *fork.getCalledFunction();
   const DominatorTree tree(region);
   const LoopInfo loops(tree);
-  const bool suitsLlvm = all_of(loops, [](const Loop *loop) { return loop->getNumBlocks() == 1; });
+  const bool suitsLlvm = all_of(loops, [&](const Loop *loop) { return needsNoMasks(*loop, tree); });
   // The launch sets these aside for one thread.
   const FunctionSet needingRoom =
       withCallers(directCallers(*unit.module, {primitive::addToSection, primitive::exchangeSlot,
