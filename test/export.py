@@ -117,7 +117,11 @@ def main():
 
     tests = []
     for path in options.tests or [SOURCE / "cases", SOURCE / "device"]:
-        tests += sorted([*path.glob("*.c"), *path.glob("*.cpp"), *path.glob("*.hip")]) if path.is_dir() else [path]
+        tests += (
+            sorted([*path.glob("*.c"), *path.glob("*.cpp"), *path.glob("*.hip")])
+            if path.is_dir()
+            else [path]
+        )
     subprocess.run(
         [SOURCE.parent / "scripts/bundle-runtime", options.folder, "FileCheck", "count", "not"],
         env={**os.environ, "OMP_SPIRV_BUILD": str(options.build)},
