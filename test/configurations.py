@@ -110,9 +110,8 @@ class ConfiguredShTest(lit.formats.ShTest):
         level = configuration.level if configuration else "O2"
         flags = f"-{level} -I{suite.source_root}/Inputs"
         options = ["--verify-each-pass"]
-        is_device_test = test.path_in_suite[0] in ("cases", "device")
-        if self.aot and is_device_test and configuration and configuration.driver == "level-zero":
-            options += [f"--aot={gpu}" for gpu in self.aot]
+        if configuration and configuration.driver == "level-zero":
+            options += [f"--aot={gpu}" for gpu in self.aot.get(test.path_in_suite[0], [])]
         for_linker = " ".join(f"-Xoffload-linker-spirv64 {option}" for option in options)
         # Before 2.34, glibc keeps `dlopen` in a library of its own.
         flags += f" --start-no-unused-arguments {for_linker} -ldl --end-no-unused-arguments"

@@ -61,9 +61,13 @@ absent_drivers = set() if os.path.exists("/dev/nvidiactl") else {"cuda"}
 if not config.has_level_zero:
     absent_drivers.add("level-zero")
 # `--param aot` has Intel's GPU compiler build every device test's kernels, for a data-centre GPU
-# and a client one, on their way to Level Zero. They are also built for three families of AMD's.
+# and a client one, on their way to Level Zero. They are also built for three families of AMD's, as
+# HIP's are.
 intel_gpus = ["pvc", "cfl"] if "ocloc" in config.available_features else []
-aot = [*intel_gpus, "gfx90a", "gfx942", "gfx1100"] if "aot" in lit_config.params else []
+amd_gpus = ["gfx90a", "gfx942", "gfx1100"]
+aot = {"cases": intel_gpus + amd_gpus, "device": intel_gpus + amd_gpus, "hip": amd_gpus}
+if "aot" not in lit_config.params:
+    aot.clear()
 config.test_format = ConfiguredShTest(
     lit_config.params.get("configs", "spread"), config.build, absent_drivers, aot
 )

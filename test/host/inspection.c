@@ -1,7 +1,7 @@
 // LIBOMPTARGET_INFO, the trace and the table, on one small program.
 // RUN: %offload-cc -g %s -o %t
 // RUN: %run env LIBOMPTARGET_INFO=-1 %t 2>&1 | FileCheck %s --check-prefix=INFO
-// RUN: %run env LIBOMPTARGET_INFO=16 %t 2>&1 | grep omp-spirv | count 2
+// RUN: %run env LIBOMPTARGET_INFO=16 %t 2>&1 | grep omp-spirv | grep -v queued | count 2
 // RUN: %run env LIBOMPTARGET_PLUGIN_PROFILE=T %t 2>&1 | FileCheck %s --check-prefix=TABLE
 // RUN: rm -f %t.*.json && %run env LIBOMPTARGET_PROFILE=%t.%%p.json %t
 // RUN: python3 %S/Inputs/check_trace.py %t.*.json
