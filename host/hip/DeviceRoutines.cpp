@@ -31,7 +31,8 @@ hipDeviceProp_t propertiesOf(const Device &device) {
   std::ranges::fill(all.maxThreadsDim, all.maxThreadsPerBlock);
   std::ranges::fill(all.maxGridSize, INT_MAX);
   all.multiProcessorCount = static_cast<int>(info.compute_units);
-  all.integrated = all.directManagedMemAccessFromHost = info.is_gpu == 0 ? 1 : 0;
+  all.integrated = all.directManagedMemAccessFromHost = all.hostNativeAtomicSupported =
+      info.is_gpu == 0 ? 1 : 0;
   all.pageableMemoryAccess = all.canUseHostPointerForRegisteredMem = all.concurrentManagedAccess =
       info.reaches_host_memory;
   all.concurrentKernels = all.asyncEngineCount = all.deviceOverlap = all.canMapHostMemory = 1;

@@ -108,7 +108,8 @@ int main() {
   Totals *totals;
   OK(hipHostMalloc(&totals, sizeof *totals));
   *totals = {};
-  combine<<<4, 25>>>(totals);
+  void *arguments[] = {&totals};
+  OK(hipLaunchKernel(combine, 4, 25, arguments));
   OK(hipStreamSynchronize(0));
   CHECK(totals->real == 50 && totals->largest == 49.5 && totals->wrapped == 100 % 7);
   CHECK(totals->bits == 255 && totals->swapped == 200 && totals->least == -99);

@@ -7,6 +7,8 @@ struct __hip_bfloat16_raw {
   unsigned short x;
 };
 
+struct __half;
+
 struct __hip_bfloat16 {
   unsigned short data;
 
@@ -14,6 +16,8 @@ struct __hip_bfloat16 {
   template <class T, typename std::enable_if<std::is_arithmetic<T>::value, int>::type = 0>
   constexpr __hip_bfloat16(T number)
       : data(__nearest(__builtin_bit_cast(unsigned, static_cast<float>(number)))) {}
+  template <class T, typename std::enable_if<std::is_same<T, __half>::value, long>::type = 0>
+  explicit constexpr __hip_bfloat16(T other) : __hip_bfloat16(float(other)) {}
   constexpr __hip_bfloat16(__hip_bfloat16_raw raw) : data(raw.x) {}
   __HIP_BOTH __hip_bfloat16 __from(float number) { return number; }
 

@@ -7,6 +7,8 @@ struct __half_raw {
   unsigned short x;
 };
 
+struct __hip_bfloat16;
+
 struct __half {
   _Float16 __value;
 
@@ -15,6 +17,9 @@ struct __half {
             typename std::enable_if<
                 std::is_arithmetic<T>::value || std::is_same<T, _Float16>::value, int>::type = 0>
   constexpr __half(T number) : __value(static_cast<_Float16>(number)) {}
+  template <class T,
+            typename std::enable_if<std::is_same<T, __hip_bfloat16>::value, long>::type = 0>
+  explicit constexpr __half(T other) : __half(float(other)) {}
   constexpr __half(__half_raw raw) : __value(__builtin_bit_cast(_Float16, raw.x)) {}
   __HIP_BOTH __half __from(_Float16 number) { return number; }
 

@@ -37,7 +37,8 @@ typedef struct hipDeviceProp_t {
   int hostRegisterSupported, canUseHostPointerForRegisteredMem, memoryPoolsSupported;
   int cooperativeLaunch, cooperativeMultiDeviceLaunch, isLargeBar, asicRevision;
   hipDeviceArch_t arch;
-  int reserved[64];
+  int hostNativeAtomicSupported;
+  int reserved[63];
 } hipDeviceProp_t;
 
 // clang-format off
@@ -95,7 +96,8 @@ typedef struct hipDeviceProp_t {
   X(CanUseHostPointerForRegisteredMem, canUseHostPointerForRegisteredMem) \
   X(MemoryPoolsSupported, memoryPoolsSupported) \
   X(CooperativeLaunch, cooperativeLaunch) \
-  X(CooperativeMultiDeviceLaunch, cooperativeMultiDeviceLaunch)
+  X(CooperativeMultiDeviceLaunch, cooperativeMultiDeviceLaunch) \
+  X(HostNativeAtomicSupported, hostNativeAtomicSupported)
 // clang-format on
 
 typedef enum hipDeviceAttribute_t {

@@ -67,9 +67,9 @@ hipError_t hipMemcpyFromSymbolAsync(void *to, const T &symbol, size_t size, size
 }
 
 // So is a kernel.
-template <class... Parameters>
-hipError_t hipLaunchKernel(void (*kernel)(Parameters...), dim3 blocks, dim3 threads,
-                           void **arguments, size_t sharedBytes = 0, hipStream_t stream = nullptr) {
+template <class Kernel>
+hipError_t hipLaunchKernel(Kernel kernel, dim3 blocks, dim3 threads, void **arguments,
+                           size_t sharedBytes = 0, hipStream_t stream = nullptr) {
   return hipLaunchKernel((const void *)kernel, blocks, threads, arguments, sharedBytes, stream);
 }
 template <class Kernel>
