@@ -33,6 +33,7 @@ struct __align__(4) __half2 {
 
   __half2() = default;
   constexpr __half2(__half x, __half y) : x(x), y(y) {}
+  explicit constexpr __half2(__half both) : x(both), y(both) {}
 };
 
 typedef __half half;
