@@ -91,7 +91,7 @@ def main() -> int:
     build = Path(sys.argv[1]).resolve()
     known = built_by_cmake(build)
     groups: dict[tuple[Path, Compilation], list[Path]] = defaultdict(list)
-    lacks_level_zero = "LEVEL_ZERO_HEADERS-NOTFOUND" in (build / "CMakeCache.txt").read_text()
+    lacks_level_zero = not any("level_zero" in source.parts for source in known)
     for name in sys.argv[2:]:
         if lacks_level_zero and re.search("level.zero", name):
             continue
