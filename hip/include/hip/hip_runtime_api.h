@@ -57,12 +57,12 @@ hipError_t hipHostGetDevicePointer(void **onDevice, void *host, unsigned flags);
 hipError_t hipPointerGetAttributes(hipPointerAttribute_t *attributes, const void *pointer);
 hipError_t hipMemGetInfo(size_t *free, size_t *total);
 hipError_t hipMemPrefetchAsync(const void *managed, size_t size, int device,
-                               hipStream_t stream __HIP_DEFAULT(0));
+                               hipStream_t stream __HIP_DEFAULT(nullptr));
 hipError_t hipMemAdvise(const void *managed, size_t size, hipMemoryAdvise advice, int device);
 
 hipError_t hipMemcpy(void *to, const void *from, size_t size, hipMemcpyKind kind);
 hipError_t hipMemcpyAsync(void *to, const void *from, size_t size, hipMemcpyKind kind,
-                          hipStream_t stream __HIP_DEFAULT(0));
+                          hipStream_t stream __HIP_DEFAULT(nullptr));
 hipError_t hipMemcpyWithStream(void *to, const void *from, size_t size, hipMemcpyKind kind,
                                hipStream_t stream);
 hipError_t hipMemcpyHtoD(hipDeviceptr_t to, const void *from, size_t size);
@@ -74,32 +74,34 @@ hipError_t hipMemcpyDtoDAsync(hipDeviceptr_t to, hipDeviceptr_t from, size_t siz
                               hipStream_t stream);
 hipError_t hipMemcpyPeer(void *to, int toDevice, const void *from, int fromDevice, size_t size);
 hipError_t hipMemcpyPeerAsync(void *to, int toDevice, const void *from, int fromDevice, size_t size,
-                              hipStream_t stream __HIP_DEFAULT(0));
+                              hipStream_t stream __HIP_DEFAULT(nullptr));
 hipError_t hipMemcpy2D(void *to, size_t toPitch, const void *from, size_t fromPitch, size_t width,
                        size_t height, hipMemcpyKind kind);
 hipError_t hipMemcpy2DAsync(void *to, size_t toPitch, const void *from, size_t fromPitch,
                             size_t width, size_t height, hipMemcpyKind kind,
-                            hipStream_t stream __HIP_DEFAULT(0));
+                            hipStream_t stream __HIP_DEFAULT(nullptr));
 hipError_t hipMemcpy3D(const hipMemcpy3DParms *copy);
-hipError_t hipMemcpy3DAsync(const hipMemcpy3DParms *copy, hipStream_t stream __HIP_DEFAULT(0));
+hipError_t hipMemcpy3DAsync(const hipMemcpy3DParms *copy,
+                            hipStream_t stream __HIP_DEFAULT(nullptr));
 
 hipError_t hipMemset(void *to, int byte, size_t size);
-hipError_t hipMemsetAsync(void *to, int byte, size_t size, hipStream_t stream __HIP_DEFAULT(0));
+hipError_t hipMemsetAsync(void *to, int byte, size_t size,
+                          hipStream_t stream __HIP_DEFAULT(nullptr));
 hipError_t hipMemsetD8(hipDeviceptr_t to, unsigned char value, size_t count);
 hipError_t hipMemsetD16(hipDeviceptr_t to, unsigned short value, size_t count);
 hipError_t hipMemsetD32(hipDeviceptr_t to, int value, size_t count);
 hipError_t hipMemsetD8Async(hipDeviceptr_t to, unsigned char value, size_t count,
-                            hipStream_t stream __HIP_DEFAULT(0));
+                            hipStream_t stream __HIP_DEFAULT(nullptr));
 hipError_t hipMemsetD16Async(hipDeviceptr_t to, unsigned short value, size_t count,
-                             hipStream_t stream __HIP_DEFAULT(0));
+                             hipStream_t stream __HIP_DEFAULT(nullptr));
 hipError_t hipMemsetD32Async(hipDeviceptr_t to, int value, size_t count,
-                             hipStream_t stream __HIP_DEFAULT(0));
+                             hipStream_t stream __HIP_DEFAULT(nullptr));
 hipError_t hipMemset2D(void *to, size_t pitch, int byte, size_t width, size_t height);
 hipError_t hipMemset2DAsync(void *to, size_t pitch, int byte, size_t width, size_t height,
-                            hipStream_t stream __HIP_DEFAULT(0));
+                            hipStream_t stream __HIP_DEFAULT(nullptr));
 hipError_t hipMemset3D(hipPitchedPtr to, int byte, hipExtent extent);
 hipError_t hipMemset3DAsync(hipPitchedPtr to, int byte, hipExtent extent,
-                            hipStream_t stream __HIP_DEFAULT(0));
+                            hipStream_t stream __HIP_DEFAULT(nullptr));
 
 hipError_t hipGetSymbolAddress(void **address, const void *symbol);
 hipError_t hipGetSymbolSize(size_t *size, const void *symbol);
@@ -107,12 +109,12 @@ hipError_t hipMemcpyToSymbol(const void *symbol, const void *from, size_t size,
                              size_t offset __HIP_DEFAULT(0),
                              hipMemcpyKind kind __HIP_DEFAULT(hipMemcpyHostToDevice));
 hipError_t hipMemcpyToSymbolAsync(const void *symbol, const void *from, size_t size, size_t offset,
-                                  hipMemcpyKind kind, hipStream_t stream __HIP_DEFAULT(0));
+                                  hipMemcpyKind kind, hipStream_t stream __HIP_DEFAULT(nullptr));
 hipError_t hipMemcpyFromSymbol(void *to, const void *symbol, size_t size,
                                size_t offset __HIP_DEFAULT(0),
                                hipMemcpyKind kind __HIP_DEFAULT(hipMemcpyDeviceToHost));
 hipError_t hipMemcpyFromSymbolAsync(void *to, const void *symbol, size_t size, size_t offset,
-                                    hipMemcpyKind kind, hipStream_t stream __HIP_DEFAULT(0));
+                                    hipMemcpyKind kind, hipStream_t stream __HIP_DEFAULT(nullptr));
 
 hipError_t hipStreamCreate(hipStream_t *stream);
 hipError_t hipStreamCreateWithFlags(hipStream_t *stream, unsigned flags);
@@ -132,7 +134,7 @@ hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void *dat
 hipError_t hipEventCreate(hipEvent_t *event);
 hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned flags);
 hipError_t hipEventDestroy(hipEvent_t event);
-hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream __HIP_DEFAULT(0));
+hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream __HIP_DEFAULT(nullptr));
 hipError_t hipEventSynchronize(hipEvent_t event);
 hipError_t hipEventQuery(hipEvent_t event);
 hipError_t hipEventElapsedTime(float *milliseconds, hipEvent_t start, hipEvent_t end);
@@ -150,7 +152,7 @@ hipError_t hipGraphDestroy(hipGraph_t graph);
 
 hipError_t hipLaunchKernel(const void *kernel, dim3 blocks, dim3 threads, void **arguments,
                            size_t sharedBytes __HIP_DEFAULT(0),
-                           hipStream_t stream __HIP_DEFAULT(0));
+                           hipStream_t stream __HIP_DEFAULT(nullptr));
 hipError_t hipFuncGetAttributes(hipFuncAttributes *attributes, const void *kernel);
 hipError_t hipFuncSetAttribute(const void *kernel, hipFuncAttribute attribute, int value);
 hipError_t hipFuncSetCacheConfig(const void *kernel, hipFuncCache_t preference);
@@ -163,7 +165,7 @@ hipError_t hipOccupancyMaxPotentialBlockSize(int *blocks, int *threads, const vo
 /// Clang calls this for `<<<>>>`.
 hipError_t __hipPushCallConfiguration(dim3 blocks, dim3 threads,
                                       size_t sharedBytes __HIP_DEFAULT(0),
-                                      hipStream_t stream __HIP_DEFAULT(0));
+                                      hipStream_t stream __HIP_DEFAULT(nullptr));
 
 #pragma GCC visibility pop
 #undef __HIP_DEFAULT
