@@ -19,6 +19,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 string(REPLACE N ${LLVM_VERSION_MAJOR} CPACK_DEBIAN_PACKAGE_DEPENDS
        "clang-N, clang-tools-N, libllvmN, libomp-N-dev, lld-N")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "intel-opencl-icd, libze1, liboffload-${LLVM_VERSION_MAJOR}-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+    "flang-${LLVM_VERSION_MAJOR}, intel-opencl-icd, libze1, liboffload-${LLVM_VERSION_MAJOR}-dev")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 include(CPack)

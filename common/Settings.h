@@ -95,6 +95,8 @@ inline constexpr Setting lld{"LIBOMPTARGET_SPIRV_LLD", "PATH",
                              "The `ld.lld` program, needed likewise by AMD cards."};
 inline constexpr Setting clang{"OMP_SPIRV_CLANG", "PATH", "the one found when omp-spirv was built",
                                "The stock clang 22 that our `clang` and `clang++` commands run."};
+inline constexpr Setting flang{"OMP_SPIRV_FLANG", "PATH", "the one beside that clang",
+                               "The stock flang 22 that our `flang` command runs."};
 inline constexpr Setting dependencies{"OMP_SPIRV_DEPS", "PATH",
                                       "the folder used when omp-spirv was built",
                                       "Where set-up installed PoCL and Intel's CPU runtime."};
@@ -105,11 +107,11 @@ inline constexpr Setting icdFilenames{"OCL_ICD_FILENAMES", "TEXT", "none",
                                       "More OpenCL driver libraries, joined by colons."};
 
 inline constexpr std::array all{
-    &plugin,     &device,         &deviceType, &deviceLevel,      &targetOffload, &defaultDevice,
-    &shape,      &cacheDirectory, &cacheSize,  &buildThreads,     &heapSize,      &stackSize,
-    &printfSize, &poolThreshold,  &teams,      &teamsThreadLimit, &wait,          &info,
-    &profile,    &pluginProfile,  &translator, &libdevice,        &ocml,          &lld,
-    &clang,      &dependencies,   &icdVendors, &icdFilenames};
+    &plugin,     &device,         &deviceType,   &deviceLevel,      &targetOffload, &defaultDevice,
+    &shape,      &cacheDirectory, &cacheSize,    &buildThreads,     &heapSize,      &stackSize,
+    &printfSize, &poolThreshold,  &teams,        &teamsThreadLimit, &wait,          &info,
+    &profile,    &pluginProfile,  &translator,   &libdevice,        &ocml,          &lld,
+    &clang,      &flang,          &dependencies, &icdVendors,       &icdFilenames};
 
 } // namespace settings
 } // namespace ompspirv

@@ -3,6 +3,7 @@
 #include "omp-spirv/Messages.h"
 #include "Atomic.h"
 #include "PrintedLength.h"
+#include "Records.h"
 
 using namespace ompspirv;
 
@@ -71,18 +72,10 @@ MessageBuffer &buffer() { return *fieldPointer<MessageBuffer>(LaunchField::Messa
 /// Gives 0, or -1 if the record was dropped.
 [[gnu::noinline]] int32_t print(MessageKind kind, const char *format, const uint64_t *arguments) {
   const uint64_t bytes = writeRecord(nullptr, UINT64_MAX, kind, format, arguments);
-  const uint64_t room = field(LaunchField::MessageBytes) - sizeof(MessageBuffer);
-  atomic::addByHalves(&buffer().requestedBytes, bytes);
-  uint32_t offset = 0;
-  // Once one is dropped, shorter ones are too, so that a thread's text has no holes.
-  if (atomic::load(atomic::lowHalf(&buffer().droppedRecords)) != 0 ||
-      !atomic::reserve(&buffer().reservedBytes, bytes, room, offset)) {
-    atomic::addByHalves(&buffer().droppedRecords, 1);
+  char *body = reserveRecord(kind, bytes - sizeof(MessageRecord));
+  if (body == nullptr)
     return -1;
-  }
-  writeRecord(reinterpret_cast<char *>(&buffer() + 1) + offset, UINT64_MAX, kind, format,
-              arguments);
-  atomic::add(atomic::lowHalf(&buffer().usedBytes), bytes);
+  writeRecord(body - sizeof(MessageRecord), UINT64_MAX, kind, format, arguments);
   return 0;
 }
 
@@ -104,6 +97,23 @@ constexpr OutputStream standardOutput{MessageKind::Stdout};
 constexpr OutputStream standardError{MessageKind::Stderr};
 
 } // namespace
+
+char *ompspirv::reserveRecord(MessageKind kind, uint64_t bodyBytes) {
+  const uint64_t bytes = roundUp(sizeof(MessageRecord) + bodyBytes, sizeof(uint64_t));
+  const uint64_t room = field(LaunchField::MessageBytes) - sizeof(MessageBuffer);
+  atomic::addByHalves(&buffer().requestedBytes, bytes);
+  uint32_t offset = 0;
+  // Once one is dropped, shorter ones are too, so that a thread's text has no holes.
+  if (atomic::load(atomic::lowHalf(&buffer().droppedRecords)) != 0 ||
+      !atomic::reserve(&buffer().reservedBytes, bytes, room, offset)) {
+    atomic::addByHalves(&buffer().droppedRecords, 1);
+    return nullptr;
+  }
+  atomic::add(atomic::lowHalf(&buffer().usedBytes), bytes);
+  char *record = reinterpret_cast<char *>(&buffer() + 1) + offset;
+  *reinterpret_cast<MessageRecord *>(record) = {static_cast<uint32_t>(bytes), kind};
+  return record + sizeof(MessageRecord);
+}
 
 INLINE void ompspirv::failWith(const char *format, const uint64_t *arguments) {
   recordFailure(format, arguments);

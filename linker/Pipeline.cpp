@@ -60,6 +60,7 @@ constexpr auto kernelStage = std::to_array<Pass<Unit>>({
     {"loop-over-teams", loopOverTeams},
     {"optimise-kernel", optimiseKernel},
     {"expand-memory-intrinsics", expandMemoryIntrinsics},
+    {"guess-unit-strides", guessUnitStrides},
     {"vectorise", vectorise},
     {"supply-maths", supplyMaths},
     {"approximate-maths", approximateMaths},

@@ -113,12 +113,14 @@ class ConfiguredShTest(lit.formats.ShTest):
         if configuration and configuration.driver == "level-zero":
             options += [f"--aot={gpu}" for gpu in self.aot.get(test.path_in_suite[0], [])]
         for_linker = " ".join(f"-Xoffload-linker-spirv64 {option}" for option in options)
+        fortran = f"{self.build}/bin/flang {OPENMP} {flags} {for_linker}"
         # Before 2.34, glibc keeps `dlopen` in a library of its own.
         flags += f" --start-no-unused-arguments {for_linker} -ldl --end-no-unused-arguments"
         config.substitutions = [
             *config.substitutions,
             ("%offload-cc", f"{self.build}/bin/clang {OPENMP} {flags}"),
             ("%offload-cxx", f"{self.build}/bin/clang++ {OPENMP} {flags}"),
+            ("%offload-flang", fortran),
             ("%hip-cxx", f"{self.build}/bin/clang++ --offload=spirv64 {flags}"),
         ]
         if configuration:

@@ -19,7 +19,7 @@ SOURCE = Path(__file__).resolve().parent
 sys.path.append("/usr/lib/llvm-22/utils/lit")
 from lit.BooleanExpression import BooleanExpression  # noqa: E402
 
-BUILDS = re.compile(r"%offload-c|%hip-cxx|^(ar|clang|mkdir|rm|split-file) ")
+BUILDS = re.compile(r"%offload-|%hip-cxx|^(ar|clang|mkdir|rm|split-file) ")
 PROLOGUE = 'set -exo pipefail\ncd "$(dirname "$0")"\nhere=$PWD\n'
 RUNNER = """#!/bin/bash
 top=$(cd "$(dirname "$0")" && pwd)
@@ -68,13 +68,14 @@ def export(test, options):
     if "%S/Inputs" in text:
         shutil.copytree(test.parent / "Inputs", folder / "Inputs")
     flags = f"-O{options.level} -I{SOURCE}/Inputs"
-    if options.aot != "none":
-        flags += f" --start-no-unused-arguments -Xoffload-linker-spirv64 --aot={options.aot}"
-        flags += " --end-no-unused-arguments"
+    aot = f"-Xoffload-linker-spirv64 --aot={options.aot}" if options.aot != "none" else ""
+    fortran = f"{flags} {aot}"
+    flags += f" --start-no-unused-arguments {aot} --end-no-unused-arguments"
     openmp = "-fopenmp -fopenmp-targets=spirv64"
     substitutions = {
         "%offload-cc": f"{options.build}/bin/clang {openmp} {flags}",
         "%offload-cxx": f"{options.build}/bin/clang++ {openmp} {flags}",
+        "%offload-flang": f"{options.build}/bin/flang {openmp} {fortran}",
         "%hip-cxx": f"{options.build}/bin/clang++ --offload=spirv64 {flags}",
         "%run": "timeout 120",
         "%t": "$here/t",
@@ -117,11 +118,8 @@ def main():
 
     tests = []
     for path in options.tests or [SOURCE / "cases", SOURCE / "device"]:
-        tests += (
-            sorted([*path.glob("*.c"), *path.glob("*.cpp"), *path.glob("*.hip")])
-            if path.is_dir()
-            else [path]
-        )
+        inside = sorted(p for p in path.glob("*") if p.suffix in (".c", ".cpp", ".f90", ".hip"))
+        tests += inside if path.is_dir() else [path]
     subprocess.run(
         [SOURCE.parent / "scripts/bundle-runtime", options.folder, "FileCheck", "count", "not"],
         env={**os.environ, "OMP_SPIRV_BUILD": str(options.build)},

@@ -12,7 +12,7 @@ from configurations import ConfiguredShTest
 config.name = "omp-spirv"
 config.test_source_root = source
 config.test_exec_root = f"{config.build}/test/output"
-config.suffixes = [".c", ".cpp", ".hip", ".ll", ".spvasm", ".test"]
+config.suffixes = [".c", ".cpp", ".f90", ".hip", ".ll", ".spvasm", ".test"]
 config.excludes = ["Inputs", "level-zero", "__pycache__"]
 
 # conda-forge keeps FileCheck and its kin apart from LLVM's other tools.
@@ -29,7 +29,7 @@ config.environment["LIBOMPTARGET_SPIRV_CACHE_DIR"] = f"{config.test_exec_root}/k
 config.environment["LIBOMPTARGET_SPIRV_BUILD_THREADS"] = "0"
 config.environment["POCL_CACHE_DIR"] = f"{config.test_exec_root}/pocl-cache"
 
-for program in ("g++", "ocloc", "ptxas"):
+for program in ("flang", "g++", "ocloc", "ptxas"):
     if shutil.which(program, path=path):
         config.available_features.add(program)
 

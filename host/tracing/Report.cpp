@@ -1,5 +1,6 @@
 #include "host/tracing/Report.h"
 
+#include "common/FortranNames.h"
 #include "host/tracing/Profile.h"
 
 #include <cstdio>
@@ -51,7 +52,7 @@ std::string describeName(const char *name, std::string_view fallback) {
   const std::string_view expression = *name == ';' ? field(name, 0) : name;
   if (expression.empty() || expression == "unknown")
     return std::string(fallback);
-  return concat('\'', expression, '\'');
+  return concat('\'', fortranName(expression).value_or(std::string(expression)), '\'');
 }
 
 std::string describeStorage(const char *name, Address begin, uint64_t size) {
@@ -76,7 +77,8 @@ std::string describeKernel(std::string_view name) {
   if (!name.starts_with(prefix) || line == std::string_view::npos || start <= prefix.size() ||
       start > line)
     return demangle(std::string(name.substr(0, name.find(".intern.")))); // A kernel of HIP's.
-  return concat(demangle(std::string(name.substr(start, line - start))), ':',
+  const std::string function(name.substr(start, line - start));
+  return concat(fortranProcedureName(function).value_or(demangle(function)), ':',
                 name.substr(line + 2));
 }
 

@@ -10,6 +10,7 @@ enum class MessageKind : uint32_t {
   Stdout = 0,
   Stderr = 1,
   Failure = 2, ///< The thread stopped. The launch fails with this text.
+  Fortran = 3, ///< It has no format. Fortran.h describes what follows the header.
 };
 
 /// Followed by the format, then one item for each `*` and each conversion that takes an argument.

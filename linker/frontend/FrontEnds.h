@@ -14,10 +14,12 @@ struct FrontEnd {
   ArrayRef<Pass<Program>> passes;
 };
 
+extern const FrontEnd flangFrontEnd;
 extern const FrontEnd clangFrontEnd;
 extern const FrontEnd hipFrontEnd;
 
-inline constexpr std::array frontEnds{&clangFrontEnd, &hipFrontEnd};
+/// Flang's adapter leaves the rest of its work to clang's.
+inline constexpr std::array frontEnds{&flangFrontEnd, &clangFrontEnd, &hipFrontEnd};
 
 std::unique_ptr<Module> readInputs(ArrayRef<std::string> paths, LLVMContext &context);
 

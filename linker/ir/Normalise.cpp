@@ -34,7 +34,12 @@ void normaliseFunction(Function &function) {
   const bool isNoInline = function.hasFnAttribute(Attribute::NoInline) && !function.hasOptNone();
   const bool isAlwaysInline = function.hasFnAttribute(Attribute::AlwaysInline);
   const bool mustProgress = function.mustProgress();
-  function.setAttributes(function.getAttributes().removeFnAttributes(function.getContext()));
+  // What an adapter has noted stays.
+  for (const Attribute attribute : function.getAttributes().getFnAttrs())
+    if (!attribute.isStringAttribute())
+      function.removeFnAttr(attribute.getKindAsEnum());
+    else if (!attribute.getKindAsString().starts_with("omp-spirv-"))
+      function.removeFnAttr(attribute.getKindAsString());
   function.setCallingConv(CallingConv::SPIR_FUNC);
   function.setPersonalityFn(nullptr);
   setPrimitiveAttributes(function);

@@ -13,7 +13,10 @@ std::string describeUndefined(StringRef symbol) {
     return "detached tasks are not supported on the device";
   if (symbol == unsupportedPrint)
     return unsupportedConversions;
-  return concat("undefined device symbol ", readableName(symbol));
+  if (symbol.starts_with("_FortranA"))
+    return readableName(symbol) + " is not supported on the device";
+  return concat("undefined device symbol ", readableName(symbol),
+                symbol.starts_with("_Q") ? ", which needs `!$omp declare target`" : "");
 }
 
 std::string findProblem(const Unit &unit, const Value *operand) {

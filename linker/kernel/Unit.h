@@ -96,6 +96,7 @@ void lowerForks(Unit &unit);
 void loopOverTeams(Unit &unit);
 void optimiseKernel(Unit &unit);
 void expandMemoryIntrinsics(Unit &unit);
+void guessUnitStrides(Unit &unit);
 void vectorise(Unit &unit);
 void supplyMaths(Unit &unit);
 void approximateMaths(Unit &unit);

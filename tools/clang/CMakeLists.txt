@@ -1,16 +1,20 @@
 set(configuration ${OMP_SPIRV_LIB_DIR}/spirv64.cfg)
 configure_file(spirv64.cfg.in ${PROJECT_BINARY_DIR}/${configuration} @ONLY)
 
-add_executable(omp-spirv-clang CommandLine.cpp DeviceCode.cpp Hip.cpp Main.cpp)
-set_target_properties(omp-spirv-clang PROPERTIES OUTPUT_NAME clang)
-target_include_directories(omp-spirv-clang SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_compile_definitions(omp-spirv-clang PRIVATE
-  OMP_SPIRV_CLANG_MAJOR="${LLVM_VERSION_MAJOR}"
-  OMP_SPIRV_CONFIGURATION="${configuration}"
-  OMP_SPIRV_STOCK_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang")
+# What the `flang` command uses too.
+add_library(omp-spirv-command STATIC CommandLine.cpp DeviceCode.cpp Stock.cpp)
+target_include_directories(omp-spirv-command SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+target_compile_definitions(omp-spirv-command PUBLIC
+  OMP_SPIRV_LLVM_MAJOR="${LLVM_VERSION_MAJOR}"
+  OMP_SPIRV_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
 # The static support library starts in a millisecond; libLLVM would slow every compile.
-target_link_libraries(omp-spirv-clang PRIVATE omp-spirv-common LLVMSupport)
-target_link_options(omp-spirv-clang PRIVATE LINKER:--as-needed)
+target_link_libraries(omp-spirv-command PUBLIC omp-spirv-common LLVMSupport)
+target_link_options(omp-spirv-command INTERFACE LINKER:--as-needed)
+
+add_executable(omp-spirv-clang Hip.cpp Main.cpp)
+set_target_properties(omp-spirv-clang PROPERTIES OUTPUT_NAME clang)
+target_compile_definitions(omp-spirv-clang PRIVATE OMP_SPIRV_CONFIGURATION="${configuration}")
+target_link_libraries(omp-spirv-clang PRIVATE omp-spirv-command)
 
 file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 file(CREATE_LINK clang ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/clang++ SYMBOLIC)

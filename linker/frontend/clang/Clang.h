@@ -82,13 +82,14 @@ struct ReductionBranch {
 /// Clang's call that starts a parallel region.
 struct ParallelCall {
   static constexpr StringLiteral name = "__kmpc_parallel_60";
+  static constexpr unsigned listOperand = 7;
   CallInst *call;
 
   [[nodiscard]] Value *condition() const { return call->getArgOperand(2); }
   [[nodiscard]] Value *threads() const { return call->getArgOperand(3); }
   [[nodiscard]] Function *body() const { return cast<Function>(call->getArgOperand(5)); }
   [[nodiscard]] SmallVector<Value *> arguments() const {
-    return storedElements(call, call->getArgOperand(7));
+    return storedElements(call, call->getArgOperand(listOperand));
   }
   [[nodiscard]] Value *emitRequest(IRBuilderBase &builder) const {
     return emitCall(builder, service::requestedThreads,

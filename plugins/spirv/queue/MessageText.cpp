@@ -1,6 +1,7 @@
 #include "queue/MessageText.h"
 
 #include "core/Arithmetic.h"
+#include "queue/FortranOutput.h"
 
 #include <algorithm>
 #include <bit>
@@ -118,6 +119,7 @@ std::string formatRecord(std::span<const char> bytes) {
 }
 
 void printRecords(std::span<const char> bytes, std::FILE *out, std::FILE *err) {
+  FortranOutput fortran;
   while (!bytes.empty()) {
     const std::optional<MessageRecord> header = headerOf(bytes);
     if (!header) {
@@ -127,12 +129,17 @@ void printRecords(std::span<const char> bytes, std::FILE *out, std::FILE *err) {
                    bytes.size());
       break;
     }
-    const std::string text = formatRecord(bytes);
-    std::fwrite(text.data(), 1, text.size(), header->kind == MessageKind::Stdout ? out : err);
+    if (header->kind == MessageKind::Fortran) {
+      fortran.add(bytes.first(header->bytes).subspan(sizeof(MessageRecord)));
+    } else {
+      const std::string text = formatRecord(bytes);
+      std::fwrite(text.data(), 1, text.size(), header->kind == MessageKind::Stdout ? out : err);
+    }
     bytes = bytes.subspan(header->bytes);
   }
   // What a kernel printed before it stopped must survive the abort that follows.
   std::fflush(out);
+  fortran.stopIfAsked();
 }
 
 } // namespace ompspirv

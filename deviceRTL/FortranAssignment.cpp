@@ -1,0 +1,211 @@
+// Assignment, ALLOCATE and DEALLOCATE, pointers, and the copies of arguments.
+#include "FortranDescriptor.h"
+
+using namespace ompspirv;
+using namespace ompspirv::fortran;
+
+namespace {
+
+bool hasShapeOf(const Descriptor &array, const Descriptor &other) {
+  for (unsigned each = 0; each < other.rank; ++each)
+    if (array.dimensions()[each].extent != other.dimensions()[each].extent)
+      return false;
+  return true;
+}
+
+void takeBounds(Descriptor &array, const Descriptor &other) {
+  for (unsigned each = 0; each < other.rank; ++each)
+    array.dimensions()[each] = other.dimensions()[each];
+}
+
+struct Range {
+  explicit Range(const Descriptor &array) : begin(array.base), end(begin + array.elementBytes) {
+    for (unsigned each = 0; each < array.rank; ++each) {
+      const int64_t reach = (array.dimensions()[each].extent - 1) * array.dimensions()[each].stride;
+      (reach < 0 ? begin : end) += reach;
+    }
+  }
+  [[nodiscard]] bool overlaps(Range other) const { return begin < other.end && other.begin < end; }
+  const char *begin;
+  const char *end;
+};
+
+void copyToHeap(Descriptor &copy, const Descriptor &original) {
+  copy.copyFrom(original);
+  copy.attribute = Descriptor::Attribute::Allocatable;
+  copy.allocate();
+  copyElements(copy, original);
+}
+
+INLINE inline const DerivedType *typeOfEither(const Descriptor &one, const Descriptor &other) {
+  const DerivedType *type = one.derivedType() != nullptr ? one.derivedType() : other.derivedType();
+  // A smaller object cannot hold an allocatable.
+  if (type == nullptr && one.type == Type::Derived &&
+      one.elementBytes >= static_cast<int64_t>(sizeof(Descriptor)))
+    fail("the device cannot assign a whole mapped array of a derived type to another. Write "
+         "a(:) = b(:)");
+  return type;
+}
+
+/// A temporary has no old value to destroy.
+INLINE inline void assign(Descriptor &to, const Descriptor &from, bool keepsLength,
+                          bool isTemporary) {
+  const DerivedType *type = typeOfEither(to, from);
+  const bool isAllocatable = to.attribute == Descriptor::Attribute::Allocatable;
+  const bool changesLength = isAllocatable && !keepsLength && to.elementBytes != from.elementBytes;
+  const bool isMadeAnew =
+      isAllocatable && (to.base == nullptr || changesLength || !hasShapeOf(to, from));
+  if (!isMadeAnew && from.rank != 0 && to.count() != from.count())
+    fail("a Fortran assignment has %ld elements on the left and %ld on the right", to.count(),
+         from.count());
+  // The right side may be a part of the left.
+  LocalDescriptor old;
+  old.base = nullptr;
+  if (isMadeAnew) {
+    old.copyFrom(to);
+    takeBounds(to, from);
+    to.elementBytes = changesLength ? from.elementBytes : to.elementBytes;
+    to.allocate();
+  } else if (type != nullptr && !isTemporary && !type->needsNoDestruction) {
+    copyToHeap(old, to);
+  }
+  if (Range(to).overlaps(Range(from))) {
+    LocalDescriptor copy;
+    copyToHeap(copy, from);
+    copyElements(to, copy);
+    copy.release();
+  } else {
+    copyElements(to, from);
+  }
+  cloneComponents(to, type);
+  if (old.base != nullptr) {
+    destroy(old, type);
+    old.release();
+  }
+}
+
+/// The codes are those of ISO_Fortran_binding.h.
+int32_t failUnless(bool hasStatus, int32_t status, const char *problem, const char *file,
+                   int32_t line) {
+  if (!hasStatus)
+    fail("%s:%d: %s", file, line, problem);
+  return status;
+}
+
+INLINE inline int32_t allocate(Descriptor &array, const Descriptor *source, bool hasStatus,
+                               const char *file, int32_t line) {
+  if (array.base != nullptr && array.attribute == Descriptor::Attribute::Allocatable)
+    return failUnless(hasStatus, 12, "ALLOCATE of an object that is allocated", file, line);
+  if (!array.tryToAllocate())
+    return failUnless(hasStatus, 19, "ALLOCATE finds no room. Raise LIBOMPTARGET_HEAP_SIZE", file,
+                      line);
+  if (source == nullptr) {
+    initialise(array, array.derivedType());
+  } else {
+    copyElements(array, *source);
+    cloneComponents(array, typeOfEither(array, *source));
+  }
+  return 0;
+}
+
+} // namespace
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is part of a name.
+#define DEFINE_ALLOCATION(KIND)                                                                    \
+  void _FortranA##KIND##SetBounds(Descriptor &array, int32_t dimension, int64_t lower,             \
+                                  int64_t upper) {                                                 \
+    array.dimensions()[dimension] = {upper < lower ? 1 : lower,                                    \
+                                     max<int64_t>(upper - lower + 1, 0), 0};                       \
+  }                                                                                                \
+  void _FortranA##KIND##ApplyMold(Descriptor &array, const Descriptor &mold, int32_t) {            \
+    if (array.base != nullptr && array.attribute == Descriptor::Attribute::Allocatable)            \
+      return;                                                                                      \
+    takeBounds(array, mold);                                                                       \
+    if (array.elementBytes == 0)                                                                   \
+      array.elementBytes = mold.elementBytes;                                                      \
+  }                                                                                                \
+  int32_t _FortranA##KIND##AllocateSource(Descriptor &array, const Descriptor &source,             \
+                                          bool hasStatus, void *, const char *file,                \
+                                          int32_t line) {                                          \
+    return allocate(array, &source, hasStatus, file, line);                                        \
+  }                                                                                                \
+  int32_t _FortranA##KIND##Deallocate(Descriptor &array, bool hasStatus, void *, const char *file, \
+                                      int32_t line) {                                              \
+    if (array.base == nullptr)                                                                     \
+      return failUnless(hasStatus, 11, "DEALLOCATE of an object that is not allocated", file,      \
+                        line);                                                                     \
+    destroy(array, array.derivedType());                                                           \
+    array.release();                                                                               \
+    return 0;                                                                                      \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+extern "C" {
+
+DEFINE_ALLOCATION(Allocatable)
+DEFINE_ALLOCATION(Pointer)
+
+int32_t _FortranAAllocatableAllocate(Descriptor &array, void *, bool hasStatus, void *,
+                                     const char *file, int32_t line, void *) {
+  return allocate(array, nullptr, hasStatus, file, line);
+}
+int32_t _FortranAPointerAllocate(Descriptor &array, bool hasStatus, void *, const char *file,
+                                 int32_t line, void *) {
+  return allocate(array, nullptr, hasStatus, file, line);
+}
+
+int32_t _FortranAMoveAlloc(Descriptor &to, Descriptor &from) {
+  if (&to == &from)
+    return 0;
+  if (to.base != nullptr)
+    _FortranAAllocatableDeallocate(to, true, nullptr, nullptr, 0);
+  to.base = from.base;
+  to.elementBytes = from.elementBytes;
+  takeBounds(to, from);
+  from.base = nullptr;
+  return 0;
+}
+
+void _FortranAAssign(Descriptor &to, const Descriptor &from) { assign(to, from, false, false); }
+void _FortranAAssignTemporary(Descriptor &to, const Descriptor &from) {
+  assign(to, from, false, true);
+}
+void _FortranAAssignExplicitLengthCharacter(Descriptor &to, const Descriptor &from) {
+  assign(to, from, true, false);
+}
+
+void _FortranACopyInAssign(Descriptor &copy, const Descriptor &array) { copyToHeap(copy, array); }
+void _FortranACopyOutAssign(Descriptor *array, Descriptor &copy) {
+  if (array != nullptr)
+    copyElements(*array, copy);
+  copy.release();
+}
+
+void _FortranAInitialize(const Descriptor &objects) { initialise(objects, objects.derivedType()); }
+void _FortranADestroy(const Descriptor &objects) { destroy(objects, objects.derivedType()); }
+void _FortranADestroyWithoutFinalization(const Descriptor &objects) { _FortranADestroy(objects); }
+
+bool _FortranAIsContiguous(const Descriptor &array) {
+  int64_t packed = array.elementBytes;
+  bool isPacked = true;
+  for (unsigned each = 0; each < array.rank; ++each) {
+    const Dimension &dimension = array.dimensions()[each];
+    isPacked = isPacked && (dimension.stride == packed || dimension.extent == 1);
+    packed *= dimension.extent;
+  }
+  return isPacked || packed == 0;
+}
+
+bool _FortranAPointerIsAssociatedWith(const Descriptor &pointer, const Descriptor *target) {
+  if (target == nullptr)
+    return pointer.base != nullptr;
+  if (pointer.base == nullptr || pointer.base != target->base || pointer.rank != target->rank ||
+      pointer.elementBytes != target->elementBytes || !hasShapeOf(pointer, *target))
+    return false;
+  for (unsigned each = 0; each < pointer.rank; ++each)
+    if (pointer.dimensions()[each].extent != 1 &&
+        pointer.dimensions()[each].stride != target->dimensions()[each].stride)
+      return false;
+  return pointer.count() != 0;
+}
+}

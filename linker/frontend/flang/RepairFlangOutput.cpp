@@ -1,0 +1,124 @@
+// Gives flang's functions the plain form in which clang's adapter can see that a region is only a
+// loop: locals in the entry block, no barrier that another follows, and one variable a reduction.
+#include "frontend/clang/Clang.h"
+#include "frontend/flang/Flang.h"
+
+#include <llvm/Analysis/ConstantFolding.h>
+
+namespace ompspirv {
+namespace {
+
+bool isReduction(const Value *call) { return calleeName(call).contains("_reduce_nowait_v2"); }
+
+void tidyLocals(Function &function) {
+  for (AllocaInst *local : instructionsOf<AllocaInst>(function)) {
+    if (all_of(local->users(), [local](const User *user) {
+          return isa<StoreInst>(user) && user->getOperand(0) != local;
+        })) {
+      for (User *store : make_early_inc_range(local->users()))
+        cast<Instruction>(store)->eraseFromParent();
+      local->eraseFromParent();
+    } else if (isa<Constant>(local->getArraySize())) {
+      local->moveBefore(function.getEntryBlock().begin());
+    }
+  }
+}
+
+/// Flang puts array temporaries on the heap, which all of a device's threads share. It frees each
+/// in the function that made it.
+void moveSmallTemporaries(Function &function) {
+  constexpr uint64_t mostBytes = 1024;
+  for (CallInst *allocation : callsIn(function, "malloc")) {
+    const auto *bytes = dyn_cast<Constant>(allocation->getArgOperand(0));
+    const auto *size = dyn_cast_or_null<ConstantInt>(
+        bytes != nullptr ? ConstantFoldConstant(bytes, function.getDataLayout()) : nullptr);
+    SmallVector<Instruction *> releases;
+    for (User *user : allocation->users())
+      if (calleeName(user) == "free")
+        releases.push_back(cast<Instruction>(user));
+    if (size == nullptr || size->uge(mostBytes) || releases.size() != 1)
+      continue;
+    releases.front()->eraseFromParent();
+    replaceInstruction(allocation, createLocal(function, size->getZExtValue(), Align(16)));
+  }
+}
+
+/// A reduction waits for what it needs, and flang ends it with a barrier or with the region.
+bool isNeedless(const CallInst *barrier) {
+  for (const Instruction *next = barrier->getNextNode(); next != nullptr;
+       next = next->getNextNode()) {
+    if (isa<ReturnInst>(next) || isReduction(next) || calleeName(next) == "__kmpc_barrier")
+      return !isa<ReturnInst>(next) || barrier->getFunction()->getName().contains("_omp_outlined");
+    const auto *store = dyn_cast<StoreInst>(next);
+    // The list of a reduction's variables.
+    const bool isListed = store != nullptr && isa<AllocaInst>(store->getValueOperand()) &&
+                          isa<AllocaInst>(getUnderlyingObject(store->getPointerOperand()));
+    if (next->mayReadOrWriteMemory() && !isListed && calleeName(next) != "__kmpc_global_thread_num")
+      return false;
+  }
+  return false;
+}
+
+/// Of a local that gets a constant once: that store.
+StoreInst *findFirstValue(Value *local) {
+  StoreInst *first = nullptr;
+  for (User *user : local->users())
+    if (auto *store = dyn_cast<StoreInst>(user);
+        store != nullptr && store->hasMetadata(flang::reduction) &&
+        store->getPointerOperand() == local && isa<Constant>(store->getValueOperand()))
+      first = store;
+  return first;
+}
+
+/// In `do simd`, flang sums into a variable of the `simd`, and then adds that to the `do`'s.
+void mergeSimdVariable(Value *outer) {
+  StoreInst *start = findFirstValue(outer);
+  SmallVector<StoreInst *> updates;
+  for (User *user : outer->users())
+    if (auto *store = dyn_cast<StoreInst>(user);
+        store != nullptr && store != start && store->getPointerOperand() == outer)
+      updates.push_back(store);
+  if (start == nullptr || updates.size() != 1)
+    return;
+  for (Instruction &earlier : *updates.front()->getParent()) {
+    if (!isa<LoadInst>(earlier) || !earlier.hasMetadata(flang::reduction) ||
+        earlier.getPrevNode() == nullptr || !earlier.comesBefore(updates.front()))
+      continue;
+    // Flang loads the two variables one after the other.
+    Value *inner = earlier.getOperand(0);
+    StoreInst *innerStart = findFirstValue(inner);
+    if (getLoadStorePointerOperand(earlier.getPrevNode()) != outer || innerStart == nullptr ||
+        innerStart->getValueOperand() != start->getValueOperand() ||
+        !DominatorTree(*start->getFunction()).dominates(start, innerStart))
+      continue;
+    Value *folded = updates.front()->getValueOperand();
+    updates.front()->eraseFromParent();
+    RecursivelyDeleteTriviallyDeadInstructions(folded);
+    innerStart->eraseFromParent();
+    inner->replaceAllUsesWith(outer);
+    return;
+  }
+}
+
+} // namespace
+
+void repairFlangOutput(Program &program) {
+  for (Function *function : flangFunctions(*program.module)) {
+    EliminateUnreachableBlocks(*function);
+    for (CallInst *call : instructionsOf<CallInst>(*function))
+      if (isReduction(call))
+        for (Value *variable : storedElements(call, call->getArgOperand(reductionListIndex(call))))
+          mergeSimdVariable(variable);
+    for (BasicBlock &block : make_early_inc_range(*function))
+      MergeBlockIntoPredecessor(&block);
+    moveSmallTemporaries(*function);
+    tidyLocals(*function);
+    // Only one thread runs a kernel's own function.
+    const bool isKernel = function->getCallingConv() == CallingConv::SPIR_KERNEL;
+    for (CallInst *barrier : callsIn(*function, "__kmpc_barrier"))
+      if (isKernel || isNeedless(barrier))
+        barrier->eraseFromParent();
+  }
+}
+
+} // namespace ompspirv

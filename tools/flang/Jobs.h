@@ -1,0 +1,28 @@
+// The commands that stock flang's driver would run, and running them.
+#pragma once
+
+#include "tools/clang/CommandLine.h"
+
+namespace ompspirv {
+
+/// A program and its arguments.
+using Job = Arguments;
+
+struct Plan {
+  std::vector<Job> jobs;
+  /// What the driver has to say, without the lines that introduce it.
+  std::string diagnostics;
+  std::string introduction;
+};
+
+/// No jobs if the driver finds an error, or answers by itself.
+Plan askDriver(const std::string &flang, const Arguments &arguments);
+
+/// Throws `JobFailed` if the job does, which has then said why. `preload` is a library for
+/// LD_PRELOAD.
+void run(const Job &job, const std::string &preload = "");
+struct JobFailed {
+  int status;
+};
+
+} // namespace ompspirv

@@ -1,0 +1,58 @@
+// Repairs to the whole module, as flang finishes writing it.
+#include "Plugin.h"
+#include "common/FortranNames.h"
+
+#include <llvm/IR/InstIterator.h>
+
+using namespace ompspirv;
+
+namespace {
+
+/// A `declare target` variable of a program or procedure is local to its file. LLVM would then tell
+/// the runtime nothing of it, and `target update` would do nothing.
+void exportDeclaredVariables(OpenMPIRBuilder &openMP) {
+  openMP.OffloadInfoManager.actOnDeviceGlobalVarEntriesInfo([&](StringRef name, const auto &) {
+    if (GlobalVariable *variable = openMP.M.getNamedGlobal(name);
+        variable != nullptr && variable->hasLocalLinkage())
+      variable->setLinkage(GlobalValue::ExternalLinkage);
+  });
+}
+
+/// Flang drops the whole of a `single` with `copyprivate` from the device's code, so only the
+/// host's compile sees it. That leaves a note under the function's name.
+void refuseCopyprivate(const Module &module, bool isDevice) {
+  const auto noteFor = [](const Function &function) {
+    return "copyprivate " + function.getName().str();
+  };
+  if (const Function *copy = module.getFunction("__kmpc_copyprivate"); copy != nullptr && !isDevice)
+    for (const User *call : copy->users())
+      writePassing(noteFor(*cast<Instruction>(call)->getFunction()), Passing());
+  for (const Function &function : module) {
+    if (!isDevice || function.isDeclaration() || readPassing(noteFor(function)).empty())
+      continue;
+    const StringRef name = function.getName();
+    refuse(fortranProcedureName(name).value_or("the target region at line " +
+                                               name.rsplit("_l").second.str()),
+           "flang cannot compile `copyprivate` for a device. Make the variable shared");
+  }
+}
+
+/// Code that LLVM writes for the host's runtime passes locals without a cast, which flang's
+/// verifier would refuse.
+void castArguments(Function &function) {
+  for (Instruction &instruction : instructions(function))
+    if (auto *call = dyn_cast<CallInst>(&instruction))
+      for (auto [argument, type] : zip(call->args(), call->getFunctionType()->params()))
+        if (type->isPointerTy() && argument->getType()->isPointerTy())
+          argument.set(IRBuilder<>(call).CreateAddrSpaceCast(argument, type));
+}
+
+} // namespace
+
+void OpenMPIRBuilder::finalize(Function *only) {
+  exportDeclaredVariables(*this);
+  refuseCopyprivate(M, Config.isTargetDevice());
+  const auto finish = stock(&OpenMPIRBuilder::finalize);
+  finish(this, only);
+  for_each(M, castArguments);
+}

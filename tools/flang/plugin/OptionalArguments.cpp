@@ -1,0 +1,68 @@
+// Flang maps an optional argument as if it were present, and tells the region that it is.
+#include "MapItems.h"
+
+#include <llvm/IR/IntrinsicInst.h>
+
+namespace ompspirv {
+namespace {
+
+bool isTested(const Value *address) {
+  return address != nullptr && any_of(address->users(), [](const User *user) {
+           return isa<PtrToIntInst>(user) && any_of(user->users(), IsaPred<ICmpInst>);
+         });
+}
+
+} // namespace
+
+bool isTestedForPresence(const Value *variable, const Value *inRegion) {
+  return isa<Argument>(variable) && (isTested(variable) || isTested(inRegion));
+}
+
+void readOnlyIfPresent(const MapItem &item, Value *variable, Argument &inRegion, unsigned line) {
+  // The region may ask about its private copy.
+  bool isAsked = isTested(&inRegion);
+  for (const User *load : inRegion.users())
+    for (const User *store : load->users())
+      isAsked |= isa<StoreInst>(store) && isTested(store->getOperand(1));
+  if (isAsked && isa<Argument>(variable))
+    refuse(ItemName(item.name).file + ":" + Twine(line),
+           "in a region, flang takes an optional scalar to be present. Call PRESENT before the "
+           "region, or name the scalar in a `map` clause");
+  StoreInst *copy = item.findCopy();
+  if (copy == nullptr || !isTestedForPresence(variable, nullptr))
+    return;
+  auto *value = cast<LoadInst>(copy->getValueOperand());
+  IRBuilder<> builder(value);
+  value->setOperand(
+      0, builder.CreateSelect(builder.CreateIsNull(variable), copy->getPointerOperand(), variable));
+  // Its private copy is made from the host's variable if the region runs on the host.
+  for (User *user : make_early_inc_range(inRegion.users()))
+    if (auto *load = dyn_cast<LoadInst>(user)) {
+      builder.SetInsertPoint(load);
+      Value *unread = createLocal({&load->getFunction()->getEntryBlock(), {}}, load->getType());
+      load->setOperand(0, builder.CreateSelect(builder.CreateIsNull(&inRegion), unread, &inRegion));
+    }
+}
+
+bool clearIfOptional(const Descriptor &descriptor) {
+  auto *local = dyn_cast<AllocaInst>(descriptor.address->stripPointerCasts());
+  if (local == nullptr || none_of(local->users(), [local](const User *user) {
+        const auto *copy = dyn_cast<MemCpyInst>(user);
+        return copy != nullptr && copy->getDest() == local &&
+               isTestedForPresence(copy->getSource(), nullptr);
+      }))
+    return false;
+  IRBuilder<>(local->getParent(), std::next(local->getIterator()))
+      .CreateStore(Constant::getNullValue(descriptor.type), local);
+  return true;
+}
+
+Value *nullIfAbsent(IRBuilderBase &builder, Value *descriptor) {
+  constexpr unsigned versionOffset = 16;
+  Value *version = builder.CreateLoad(
+      builder.getInt32Ty(), builder.CreatePtrAdd(descriptor, builder.getInt64(versionOffset)));
+  return builder.CreateSelect(builder.CreateIsNull(version),
+                              ConstantPointerNull::get(builder.getPtrTy()), descriptor);
+}
+
+} // namespace ompspirv

@@ -1,0 +1,65 @@
+// Flang writes OpenMP's constructs by calling LLVM's OpenMPIRBuilder, which is in a shared library.
+// This plugin is loaded ahead of that library, and defines some of the builder's functions itself.
+// They still know each construct's clauses, many of which the stock ones drop on a device.
+#pragma once
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Frontend/OpenMP/OMPIRBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+namespace ompspirv {
+using namespace llvm;
+
+using InsertPoint = OpenMPIRBuilder::InsertPointTy;
+using BlockSet = SetVector<BasicBlock *>;
+
+/// LLVM's own definition of the function that calls this.
+[[gnu::noinline]] void *findStock();
+
+/// For use inside our definition of `member`. Gives LLVM's, which takes the builder first.
+template <class Result, class... Parameters>
+[[gnu::always_inline]] inline auto stock(Result (OpenMPIRBuilder::* /*member*/)(Parameters...)) {
+  return reinterpret_cast<Result (*)(OpenMPIRBuilder *, Parameters...)>(findStock());
+}
+
+/// Reports an error in the user's program, and ends the compile.
+[[noreturn]] void refuse(const Twine &place, const Twine &problem);
+
+/// The blocks that can be reached from `first` without entering `end`.
+BlockSet blocksFrom(BasicBlock *first, const BasicBlock *end = nullptr);
+
+/// In the generic address space, as flang's own are.
+Value *createLocal(InsertPoint where, Type *type);
+
+/// How the host passes an argument of a kernel, where that differs from flang's way.
+struct Passing {
+  /// Where flang would pass its value.
+  bool isByAddress = false;
+  /// The size of a scalar that a `do concurrent` assigns.
+  unsigned assignedBytes = 0;
+  /// The argument is an array's address. The other words of its descriptor follow the last
+  /// argument.
+  unsigned descriptorWords = 0;
+  bool mayBeAbsent = false;
+};
+
+/// The host's compile writes these, for the device's to read.
+void writePassing(StringRef kernel, ArrayRef<Passing> arguments);
+SmallVector<Passing> readPassing(StringRef kernel);
+
+/// The assigned scalars of the kernel that is being written for the device, and their sizes.
+extern SmallVector<std::pair<Value *, unsigned>> assignedScalars;
+/// Gives each iteration of the loop its own copy of those that it uses.
+void localiseAssignedScalars(CanonicalLoopInfo &loop, InsertPoint locals);
+
+/// Tells the teams' reduction that the code before the end of this block has set up its variables.
+void noteDistribute(BasicBlock *before);
+
+/// Turns a module for amdgcn into one for spirv64.
+void retarget(Module &module);
+
+} // namespace ompspirv
