@@ -27,8 +27,8 @@ void *allocate(const char *routine, size_t size, int device, tgt_rtl_memory kind
   });
 }
 
-void release(const char *routine, void *block, int device, tgt_rtl_memory kind,
-             const void *caller) {
+void freeBlock(const char *routine, void *block, int device, tgt_rtl_memory kind,
+               const void *caller) {
   if (block == nullptr)
     return;
   const Target target = routineTarget(routine, device);
@@ -62,7 +62,7 @@ void *findMapped(OffloadDevice &device, const void *host) {
     return allocate(#allocator, size, device, kind, __builtin_return_address(0));                  \
   }                                                                                                \
   OMP_SPIRV_EXPORT void deallocator(void *block, int device) {                                     \
-    release(#deallocator, block, device, kind, __builtin_return_address(0));                       \
+    freeBlock(#deallocator, block, device, kind, __builtin_return_address(0));                     \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 OMP_SPIRV_DEFINE_ALLOCATOR(omp_target_alloc, omp_target_free, TGT_RTL_MEMORY_DEVICE)

@@ -22,7 +22,9 @@ fs::path folderOf(const fs::path &library) {
 Driver::Devices devicesOfPocl(const std::string &library) {
   bool hasCpu = false;
   std::error_code absent;
-  for (const fs::path file : fs::directory_iterator(folderOf(library) / "pocl", absent)) {
+  for (const fs::directory_entry &entry :
+       fs::directory_iterator(folderOf(library) / "pocl", absent)) {
+    const fs::path &file = entry.path();
     constexpr std::string_view prefix = "libpocl-devices-";
     const std::string name = file.stem();
     if (!name.starts_with(prefix))
