@@ -27,6 +27,7 @@ program mapping
   integer, allocatable, target :: cube(:, :, :), expected(:, :, :)
   integer, pointer :: row(:)
   type(field) :: f
+  logical :: isSet
   character :: letter
   character(5) :: word
   integer :: i, j, k, got(3)
@@ -82,11 +83,20 @@ program mapping
   end do
   call expect(all(f%values == [3, 6, 9]), 'component')
 
+  isSet = .false.
+  call nest()
+  call expect(isSet, 'a scalar of the enclosing procedure')
   call choose(got)
   call expect(all(got == 0), 'absent')
   call choose(got, 1, [2], [3])
   call expect(all(got == [1, 2, 3]), 'optional')
 contains
+  subroutine nest()
+    !$omp target map(tofrom: isSet)
+    isSet = .true.
+    !$omp end target
+  end subroutine
+
   subroutine choose(got, scalar, assumed, explicit)
     integer :: got(3)
     integer, optional :: scalar, assumed(:), explicit(1)

@@ -35,7 +35,7 @@ Plan askDriver(const std::string &flang, const Arguments &arguments) {
   return plan;
 }
 
-void run(const Job &job, const std::string &preload) {
+void run(const Job &job, const std::string &preload, const std::string &errorsPath) {
   std::vector<StringRef> words(job.begin(), job.end());
   std::string responseFile;
   if (!llvm::sys::commandLineFitsWithinSystemLimits(job.front(), words)) {
@@ -48,8 +48,10 @@ void run(const Job &job, const std::string &preload) {
   const std::string entry = concat("LD_PRELOAD=", earlier != nullptr ? earlier : "", ':', preload);
   if (!preload.empty())
     environment.emplace_back(entry);
+  const auto errors = errorsPath.empty() ? std::nullopt : std::optional<StringRef>(errorsPath);
   std::string problem;
-  const int status = llvm::sys::ExecuteAndWait(job.front(), words, environment, {}, 0, 0, &problem);
+  const int status = llvm::sys::ExecuteAndWait(
+      job.front(), words, environment, {std::nullopt, std::nullopt, errors}, 0, 0, &problem);
   if (status < 0)
     throw Error(job.front(), " failed: ", problem);
   if (status != 0)

@@ -19,8 +19,8 @@ struct Plan {
 Plan askDriver(const std::string &flang, const Arguments &arguments);
 
 /// Throws `JobFailed` if the job does, which has then said why. `preload` is a library for
-/// LD_PRELOAD.
-void run(const Job &job, const std::string &preload = "");
+/// LD_PRELOAD, and `errorsPath` a file that takes the place of the standard error.
+void run(const Job &job, const std::string &preload = "", const std::string &errorsPath = "");
 struct JobFailed {
   int status;
 };

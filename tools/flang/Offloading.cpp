@@ -6,9 +6,11 @@
 #include "tools/clang/Stock.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include <fcntl.h>
+#include <unistd.h>
 
 #include <iostream>
 
@@ -69,14 +71,18 @@ void Offloading::run(const Job &job) const {
     runPlainly(job);
 }
 
-void Offloading::runPlainly(const Job &job, const std::string &preload) const {
+void Offloading::runPlainly(const Job &job) const {
+  show(job);
+  ompspirv::run(job);
+}
+
+void Offloading::show(const Job &job) const {
   if (isVerbose)
     std::cerr << ' ' << llvm::join(job, " ") << '\n';
-  ompspirv::run(job, preload);
 }
 
 /// The plugin writes the output, before any of LLVM's passes.
-void Offloading::runWithPlugin(Job job, const std::string &output) const {
+void Offloading::runWithPlugin(Job job, const std::string &output, bool showsWarnings) const {
   // LD_PRELOAD cannot hold a path with a space or a colon.
   static const std::string plugin = concat(
       "/proc/self/fd/",
@@ -85,7 +91,17 @@ void Offloading::runWithPlugin(Job job, const std::string &output) const {
   std::ranges::replace_if(job, makesCode, "-emit-llvm-bc");
   addOptions(job, {"-fpass-plugin=" + plugin, "-mllvm", "-omp-spirv-output=" + output, "-mllvm",
                    "-omp-spirv-notes=" + (scratch / "notes").string(), "-o", "/dev/null"});
-  runPlainly(job, plugin);
+  show(job);
+  const MemoryFile errors;
+  const llvm::scope_exit report([&] {
+    if (showsWarnings || std::uncaught_exceptions() != 0)
+      std::cerr << errors.read();
+    close(errors.descriptor);
+  });
+  ompspirv::run(job, plugin, errors.path);
+  // After some errors, such as a section with a step, flang goes on and writes wrong code.
+  if (errors.read().find("error: loc(") != std::string::npos)
+    throw JobFailed{1};
 }
 
 Job Offloading::forDevice(const Job &job) const {
@@ -121,8 +137,8 @@ void Offloading::compile(const Job &job) const {
   addOptions(host, {"-mmlir", "--enable-delayed-privatization-staging"});
   const Job device = forDevice(host);
   addOptions(host, {concat("--offload-targets=", standIn)});
-  runWithPlugin(host, scratch / "host.bc");
-  runWithPlugin(device, scratch / "device");
+  runWithPlugin(host, scratch / "host.bc", /*showsWarnings=*/true);
+  runWithPlugin(device, scratch / "device", /*showsWarnings=*/false);
 
   host.end()[-2] = "ir";
   host.back() = scratch / "host.bc";
@@ -151,8 +167,7 @@ void Offloading::link(const Job &job) const {
       wrapped.emplace_back("-lomptarget");
   }
   // CMake reads a language's libraries from the line that starts with the linker.
-  if (isVerbose)
-    std::cerr << ' ' << llvm::join(job, " ") << '\n';
+  show(job);
   ompspirv::run(wrapped);
 }
 

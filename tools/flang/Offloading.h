@@ -22,8 +22,9 @@ private:
   void compile(const Job &job) const;
   [[nodiscard]] Job forDevice(const Job &job) const;
   void link(const Job &job) const;
-  void runPlainly(const Job &job, const std::string &preload = "") const;
-  void runWithPlugin(Job job, const std::string &output) const;
+  void runPlainly(const Job &job) const;
+  void show(const Job &job) const;
+  void runWithPlugin(Job job, const std::string &output, bool showsWarnings) const;
 };
 
 } // namespace ompspirv

@@ -44,22 +44,6 @@ void markCounters(IRBuilderBase &builder, Instruction *iteration, ArrayRef<Value
   replace(rest, 0);
 }
 
-/// A `do concurrent` counts in 64 bits, and narrows `first + counter * step` for its variable.
-/// Unless LLVM knows that nothing is lost there, it cannot tell that elements are neighbours.
-void markExactNarrowing(Value *counter) {
-  for (User *product : counter->users()) {
-    const unsigned opcode = Operator::getOpcode(product);
-    if (opcode == Instruction::UDiv || opcode == Instruction::URem)
-      markExactNarrowing(product);
-    if (opcode != Instruction::Mul)
-      continue;
-    for (User *sum : product->users())
-      for (User *user : sum->users())
-        if (auto *narrowing = dyn_cast<TruncInst>(user))
-          narrowing->setHasNoSignedWrap(true);
-  }
-}
-
 /// Wraps a loop in the loops that hand out its iterations, from the outside in.
 class LoopSharer {
 public:
@@ -133,7 +117,6 @@ public:
     builder.SetInsertPoint(latch->getTerminator());
     iteration->addIncoming(builder.CreateAdd(iteration, step), latch);
     builder.SetInsertPoint(body, body->begin());
-    markExactNarrowing(iteration);
     markCounters(builder, iteration, collapsed);
     // Only `linear` reads this.
     builder.CreateStore(

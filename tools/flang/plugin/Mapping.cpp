@@ -7,6 +7,7 @@
 #include "common/FortranNames.h"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/LineIterator.h>
 
 using namespace ompspirv;
@@ -51,6 +52,11 @@ bool isDoConcurrent(StringRef path, unsigned line) {
   return false;
 }
 
+bool mentions(StringRef path, StringRef word) {
+  const auto file = MemoryBuffer::getFile(path);
+  return file && (*file)->getBuffer().contains_insensitive(word);
+}
+
 /// Flang keeps a main program's small variables on its stack, even if they are `declare target`. A
 /// region then gets room for one, and no value. Only `defaultmap` asks for that on purpose.
 void refuseUnsaved(const MapItem &item) {
@@ -59,8 +65,7 @@ void refuseUnsaved(const MapItem &item) {
       item.flags != (MapFlags::OMP_MAP_TARGET_PARAM | MapFlags::OMP_MAP_IMPLICIT))
     return;
   const StringRef path = ItemName(item.name).file;
-  if (const auto file = MemoryBuffer::getFile(path);
-      file && !(*file)->getBuffer().contains_insensitive("defaultmap"))
+  if (!mentions(path, "defaultmap"))
     refuse(path, "flang gives the device no copy of a main program's `declare target` variable, "
                  "unless it has the SAVE attribute");
 }
@@ -72,6 +77,22 @@ bool mayBeWritten(const Value *address) {
       return mayBeWritten(user);
     return !isa<LoadInst>(user) && (!isa<CallInst>(user) || user->getType()->isVoidTy());
   });
+}
+
+/// The value of a local of 64 bits, if nothing but one store of a constant can write it.
+std::optional<uint64_t> findConstant(const Value *variable) {
+  const ConstantInt *value = nullptr;
+  for (const User *user : variable->users()) {
+    if (isa<LoadInst>(user))
+      continue;
+    if (value != nullptr || !isa<StoreInst>(user))
+      return std::nullopt;
+    value = dyn_cast<ConstantInt>(user->getOperand(0));
+    if (value == nullptr || value->getBitWidth() != 64)
+      return std::nullopt;
+  }
+  return isa<AllocaInst>(variable) && value != nullptr ? std::optional(value->getZExtValue())
+                                                       : std::nullopt;
 }
 
 /// The size of a scalar that the loop assigns as a whole; or 0.
@@ -90,6 +111,33 @@ unsigned findAssignedBytes(const MapItem &item, const Argument &address) {
              : 0;
 }
 
+unsigned countWrites(const Value *address) {
+  unsigned writes = 0;
+  for (const User *user : address->users())
+    if (isa<GetElementPtrInst>(user))
+      writes += countWrites(user);
+    else if (isa<StoreInst, MemIntrinsic>(user))
+      writes += user->getOperand(isa<StoreInst>(user) ? 1 : 0) == address ? 1 : 0;
+  return writes;
+}
+
+/// A CHARACTER without a clause should be mapped both ways, but flang gives the region a private
+/// copy. That copy's first write is from the host's variable.
+void refuseAssignedText(const MapItem &item, const Argument &inRegion, unsigned line) {
+  for (const User *user : inRegion.users()) {
+    if (isa<LoadInst>(user) && user->hasOneUse())
+      user = user->user_back();
+    const auto *copy = isa<StoreInst, MemTransferInst>(user)
+                           ? dyn_cast<AllocaInst>(user->getOperand(isa<StoreInst>(user) ? 1 : 0))
+                           : nullptr;
+    const StringRef path = ItemName(item.name).file;
+    if (copy != nullptr && copy->getAllocatedType()->isArrayTy() && countWrites(copy) > 1 &&
+        copy->getName().starts_with("omp.private") && !mentions(path, "firstprivate"))
+      refuse(path + ":" + Twine(line), "flang would lose what the region assigns to a CHARACTER "
+                                       "variable. Name it in a `map` or `firstprivate` clause");
+  }
+}
+
 /// For an item that flang passes by value. Of a CHARACTER, it would pass only the first letter.
 bool passAddressIfNeeded(MapItem &item, Value *variable, bool isAssigned) {
   const StoreInst *copy = item.findCopy();
@@ -104,6 +152,41 @@ bool passAddressIfNeeded(MapItem &item, Value *variable, bool isAssigned) {
   item.flags =
       MapFlags::OMP_MAP_TARGET_PARAM | MapFlags::OMP_MAP_TO |
       (isAssigned ? MapFlags::OMP_MAP_ALWAYS | MapFlags::OMP_MAP_FROM : MapFlags::OMP_MAP_PRIVATE);
+  return true;
+}
+
+/// The store that fills a private copy of a scalar, if that is the variable's only
+/// use there.
+StoreInst *findPrivateCopy(Value *variable, const Function &region) {
+  SmallVector<User *> users(variable->users());
+  erase_if(users, [&region](const User *user) {
+    return !isa<Instruction>(user) || cast<Instruction>(user)->getFunction() != &region;
+  });
+  auto *copy = users.size() == 1 && isa<LoadInst>(users.front()) && users.front()->hasOneUse()
+                   ? dyn_cast<StoreInst>(users.front()->user_back())
+                   : nullptr;
+  const auto *local = copy != nullptr
+                          ? dyn_cast<AllocaInst>(copy->getPointerOperand()->stripPointerCasts())
+                          : nullptr;
+  return local != nullptr && local->getName().starts_with("omp.private") ? copy : nullptr;
+}
+
+/// Flang can overlook the `map` clause of a scalar from the enclosing procedure, and make it
+/// firstprivate as well. On the host, the region's own copies are in its entry block, and those of
+/// the constructs inside are not.
+bool hasUnaskedCopy(Argument &inRegion) {
+  const StoreInst *copy = findPrivateCopy(&inRegion, *inRegion.getParent());
+  return copy != nullptr &&
+         cast<Instruction>(copy->getPointerOperand())->getParent()->isEntryBlock();
+}
+
+bool dropPrivateCopy(Value *variable, const Function &region) {
+  StoreInst *copy = findPrivateCopy(variable, region);
+  if (copy == nullptr)
+    return false;
+  Value *local = copy->getPointerOperand();
+  copy->eraseFromParent();
+  local->replaceAllUsesWith(variable);
   return true;
 }
 
@@ -144,10 +227,15 @@ public:
         way.assignedBytes = findAssignedBytes(items[index], inRegion);
       const bool isOptional = isTestedForPresence(variables[position], &inRegion);
       if (items[index].has(MapFlags::OMP_MAP_LITERAL)) {
+        if (isLoop && way.assignedBytes == 0)
+          way.constant = findConstant(variables[position]);
+        refuseAssignedText(items[index], inRegion, line);
         readOnlyIfPresent(items[index], variables[position], inRegion, line);
         way.isByAddress =
             passAddressIfNeeded(items[index], variables[position], way.assignedBytes != 0);
       } else {
+        way.losesPrivateCopy = items[index].has(MapFlags::OMP_MAP_FROM) &&
+                               hasUnaskedCopy(inRegion) && dropPrivateCopy(&inRegion, fallback);
         passDescriptor(index, way, inRegion);
       }
       if (isOptional && !items[index].has(MapFlags::OMP_MAP_LITERAL))
@@ -283,6 +371,12 @@ public:
     variable = &parameter;
     if (number >= ownInputs || passing[number].isByAddress)
       return code;
+    if (passing[number].losesPrivateCopy) {
+      if (!dropPrivateCopy(input, *parameter.getParent()))
+        refuse(parameter.getParent()->getName(),
+               "flang would lose what the region assigns to a mapped scalar");
+      return code;
+    }
     if (const unsigned words = passing[number].descriptorWords) {
       IRBuilder<> builder(code.getBlock(), code.getPoint());
       Type *word = builder.getInt64Ty();
@@ -300,7 +394,9 @@ public:
     if (after && !isa<LoadInst>(variable) && parameter.getType()->isPointerTy()) {
       auto *store = cast<StoreInst>(parameter.user_back());
       IRBuilder<> builder(store);
-      store->setOperand(0, builder.CreatePtrToInt(&parameter, builder.getInt64Ty()));
+      Value *word = builder.CreatePtrToInt(&parameter, builder.getInt64Ty());
+      const std::optional<uint64_t> constant = passing[number].constant;
+      store->setOperand(0, constant ? builder.getInt64(*constant) : word);
     }
     return after;
   }

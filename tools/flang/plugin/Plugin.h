@@ -45,6 +45,10 @@ struct Passing {
   /// argument.
   unsigned descriptorWords = 0;
   bool mayBeAbsent = false;
+  /// Flang gave the region a private copy, though a clause maps it.
+  bool losesPrivateCopy = false;
+  /// A bound or step of a `do concurrent`, which flang passes even if it is a constant.
+  std::optional<uint64_t> constant;
 };
 
 /// The host's compile writes these, for the device's to read.
