@@ -10,7 +10,7 @@ enum { N = 100003, Steps = 300, Bins = 50 };
 
 static int a[N], b[N];
 
-static int depth(int n) { return n <= 0 ? 0 : 1 + depth(n - 1) + depth(n - 3) % 2; }
+static int depth(int n) { return n <= 0 ? 0 : 1 + depth(n - 1) + depth(n - 3); }
 
 /// Loops of every length from none up, with sums that steer the code between them.
 static long relax(int onDevice, int *serialRuns) {
