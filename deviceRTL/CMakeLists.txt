@@ -27,7 +27,9 @@ add_custom_command(OUTPUT ${runtime} COMMAND ${OMP_SPIRV_LLVM_LINK} ${parts} -o 
 set(maths ${PROJECT_BINARY_DIR}/${OMP_SPIRV_LIB_DIR}/cpuMaths.bc)
 add_custom_command(OUTPUT ${maths}
   COMMAND ${OMP_SPIRV_RTL_CLANG} ${flags} -MD -MF cpuMaths.d -c -emit-llvm
-          ${CMAKE_CURRENT_SOURCE_DIR}/maths/CpuMaths.cpp -o ${maths}
+          ${CMAKE_CURRENT_SOURCE_DIR}/maths/CpuMaths.cpp -o cpuMaths.bc -MT ${maths}
+  # This drops the source's path.
+  COMMAND ${OMP_SPIRV_LLVM_LINK} cpuMaths.bc -o ${maths}
   DEPENDS maths/CpuMaths.cpp DEPFILE cpuMaths.d VERBATIM)
 
 # Clang insists on a runtime and copies it into every object, so it gets an empty one.

@@ -1,6 +1,6 @@
 ! A kernel's output is formatted by the host's runtime, and keeps its place. STOP ends the program.
 ! RUN: %offload-flang %s -o %t
-! RUN: (%run %t 2>&1; echo "status $?") | FileCheck %s
+! RUN: (%run %t 2>&1 || echo "status $?") | FileCheck %s
 program output
   implicit none
   type pair
