@@ -53,7 +53,8 @@ inline constexpr Setting cacheSize{"LIBOMPTARGET_SPIRV_CACHE_SIZE", "BYTES", "1G
                                    "The most that the cache holds; 0 turns it off."};
 inline constexpr Setting buildThreads{
     "LIBOMPTARGET_SPIRV_BUILD_THREADS", "NUMBER", "the idle cores, if there are two",
-    "How many kernels are built ahead at a time, when the cache lacks one; 0 turns that off."};
+    "How many kernels are built at a time in the background, ahead of need or specialised; 0 turns "
+    "both off."};
 inline constexpr Setting heapSize{"LIBOMPTARGET_HEAP_SIZE", "BYTES", "256M",
                                   "The heap behind `malloc` and `new` on each device."};
 inline constexpr Setting stackSize{

@@ -74,6 +74,7 @@ struct DeviceInfo {
   TransferMode transferMode = TransferMode::Driver;
   /// The driver takes this many launches together for less than they cost singly; or 0.
   uint32_t batchSize = 0;
+  bool specialises = false; ///< It has `Context::specialise`.
   SpirvSupport spirv;
 };
 
@@ -81,6 +82,13 @@ struct DeviceInfo {
 struct KernelCode {
   std::span<const char> bytes;
   const char *entryPoint = "";
+};
+
+/// A parameter of an entry point that a version of the kernel takes for granted.
+struct FixedParameter {
+  uint32_t index = 0;
+  uint32_t bytes = sizeof(uint64_t); ///< The low ones, which are all that the kernel reads.
+  uint64_t value = 0;
 };
 
 /// One built module with its one entry point. Any thread may launch it.
@@ -185,6 +193,11 @@ public:
     return load(code);
   }
   [[nodiscard]] virtual std::unique_ptr<DriverProgram> load(KernelCode binary) = 0;
+  /// Makes what `load` takes, from SPIR-V or from what `buildNative` takes.
+  [[nodiscard]] virtual std::string specialise(KernelCode /*code*/, bool /*isSpirv*/,
+                                               std::span<const FixedParameter> /*fixed*/) {
+    throw Error("the back end cannot specialise kernels");
+  }
 };
 
 struct FoundDevice {

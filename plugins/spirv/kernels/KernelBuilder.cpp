@@ -47,11 +47,14 @@ const Variant &chooseVariant(const Device &device, const Image &image, const Ker
               ", or choose another device with ", settings::device.name);
 }
 
-std::string cacheKey(const DeviceInfo &info, const Variant &variant) {
+std::string cacheKey(const DeviceInfo &info, const Variant &variant,
+                     std::span<const FixedParameter> fixed = {}) {
   std::string text = concat(OMP_SPIRV_VERSION, '\n', info.backend, '\n', info.platform, '\n',
                             info.name, '\n', info.compilerIdentity, '\n', variant.spirv.sha256);
   for (const NativeCode &native : variant.native)
     text += concat('\n', native.architecture, ' ', native.code.sha256);
+  for (const FixedParameter &parameter : fixed)
+    text += concat('\n', parameter.index, '=', parameter.value);
   return sha256(text);
 }
 
@@ -87,6 +90,23 @@ public:
     const KernelCache::Lock lock(device.cache, key);
     if (!device.cache.find(key))
       build(key);
+  }
+
+  std::unique_ptr<DriverProgram> findVersion(std::span<const FixedParameter> fixed) const {
+    return fromCache(cacheKey(device.info, variant, fixed));
+  }
+
+  void putVersionInCache(std::span<const FixedParameter> fixed) const {
+    const std::string key = cacheKey(device.info, variant, fixed);
+    const KernelCache::Lock lock(device.cache, key);
+    if (device.cache.find(key))
+      return;
+    const auto native = std::ranges::find_if(variant.native, [&](const NativeCode &native) {
+      return device.context->fitOf(native.architecture) == Fit::NeedsBuild;
+    });
+    const bool isSpirv = native == variant.native.end();
+    const KernelCode code{image.read(isSpirv ? variant.spirv : native->code), entryPoint};
+    device.cache.store(key, device.context->specialise(code, isSpirv, fixed));
   }
 
 private:
@@ -162,8 +182,19 @@ BuiltKernel loadKernelAtHand(Device &device, const Image &image, const Kernel &k
   return {&variant, ProgramFinder(device, image, kernel, variant).findAtHand()};
 }
 
-void putInCache(Device &device, const Image &image, const Kernel &kernel) {
-  ProgramFinder(device, image, kernel, chooseVariant(device, image, kernel)).putInCache();
+void putInCache(Device &device, const Image &image, const Kernel &kernel,
+                std::span<const FixedParameter> fixed) {
+  ProgramFinder finder(device, image, kernel, chooseVariant(device, image, kernel));
+  if (fixed.empty())
+    finder.putInCache();
+  else
+    finder.putVersionInCache(fixed);
+}
+
+std::unique_ptr<DriverProgram> loadVersion(Device &device, const Image &image, const Kernel &kernel,
+                                           const Variant &variant,
+                                           std::span<const FixedParameter> fixed) {
+  return ProgramFinder(device, image, kernel, variant).findVersion(fixed);
 }
 
 } // namespace ompspirv

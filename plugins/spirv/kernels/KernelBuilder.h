@@ -16,6 +16,13 @@ BuiltKernel buildKernel(Device &device, const Image &image, const Kernel &kernel
 BuiltKernel loadKernelAtHand(Device &device, const Image &image, const Kernel &kernel);
 
 /// Builds it only for the cache. Threads do this side by side, within one `DriverSection`.
-void putInCache(Device &device, const Image &image, const Kernel &kernel);
+/// With fixed parameters, it builds the version that has them as constants.
+void putInCache(Device &device, const Image &image, const Kernel &kernel,
+                std::span<const FixedParameter> fixed);
+
+/// Null unless the cache has that version.
+std::unique_ptr<DriverProgram> loadVersion(Device &device, const Image &image, const Kernel &kernel,
+                                           const Variant &variant,
+                                           std::span<const FixedParameter> fixed);
 
 } // namespace ompspirv

@@ -134,6 +134,8 @@ void LoadedKernel::ensureBuilt() {
     throw Error("cannot build ", label, " for ", image.device.info.name, ": ", error.what());
   }
   limits = limitsOf(image.device, built);
+  if (image.device.info.specialises && image.device.prebuilder.isEnabled())
+    specialiser.emplace(image, kernel, built);
   isBuilt.store(true, std::memory_order_release);
 }
 
@@ -260,7 +262,8 @@ void LoadedKernel::enqueue(Queue &queue, const tgt_rtl_launch &request, const Ge
   grid.isBrief = geometry.isBrief;
   if (variant.usesLocalMemory)
     grid.localBytes = geometry.localBytes;
-  queue.launch(label, *built.program, grid, parameters, std::move(messages), clock,
+  DriverProgram &program = specialiser ? specialiser->programFor(parameters) : *built.program;
+  queue.launch(label, program, grid, parameters, std::move(messages), clock,
                request.is_in_loop != 0);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/Geometry.h"
-#include "kernels/KernelBuilder.h"
+#include "kernels/Specialiser.h"
 
 #include <atomic>
 #include <mutex>
@@ -38,6 +38,7 @@ private:
   std::atomic<bool> isBuilt = false;
   BuiltKernel built;
   GeometryLimits limits;
+  std::optional<Specialiser> specialiser;
 
   std::once_flag addressesSought;
   std::optional<uint64_t> addresses;

@@ -34,8 +34,22 @@ uint64_t idleCores() {
 
 void Prebuilder::startFor(const Image &image, std::span<const char> bytes, const Kernel &kernel) {
   const std::scoped_lock lock(mutex);
-  if (send(image, kernel) || !cache.enabled() || image.manifest().kernels.size() < fewestKernels)
+  if (send(image, kernel) || !isEnabled() || image.manifest().kernels.size() < fewestKernels)
     return;
+  start(image, bytes);
+  send(image, kernel);
+}
+
+bool Prebuilder::orderVersion(const Image &image, std::span<const char> bytes, const Kernel &kernel,
+                              std::span<const FixedParameter> fixed) {
+  const std::scoped_lock lock(mutex);
+  if (send(image, kernel, fixed))
+    return &image == served;
+  start(image, bytes);
+  return send(image, kernel, fixed);
+}
+
+void Prebuilder::start(const Image &image, std::span<const char> bytes) {
   const uint64_t count = threads ? *threads : idleCores();
   std::array<int, 2> ends{};
   if (count == 0 || socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0)
@@ -54,7 +68,6 @@ void Prebuilder::startFor(const Image &image, std::span<const char> bytes, const
   }
   close(copy);
   close(ends[1]);
-  send(image, kernel);
 }
 
 void Prebuilder::noteUse(const Image &image, const Kernel &kernel) {
@@ -63,12 +76,17 @@ void Prebuilder::noteUse(const Image &image, const Kernel &kernel) {
     send(image, kernel);
 }
 
-bool Prebuilder::send(const Image &image, const Kernel &kernel) {
+bool Prebuilder::send(const Image &image, const Kernel &kernel,
+                      std::span<const FixedParameter> fixed) {
   if (socket < 0)
     return false;
   // One image at a time has the idle cores.
-  const uint32_t number = &image == served ? &kernel - image.manifest().kernels.data() : UINT32_MAX;
-  if (::send(socket, &number, sizeof number, MSG_NOSIGNAL | MSG_DONTWAIT) < 0 && errno != EAGAIN)
+  Message message;
+  message.kernel = &image == served ? &kernel - image.manifest().kernels.data() : UINT32_MAX;
+  message.fixedCount = fixed.size();
+  std::ranges::copy(fixed, message.fixed.begin());
+  const size_t size = offsetof(Message, fixed) + fixed.size_bytes();
+  if (::send(socket, &message, size, MSG_NOSIGNAL | MSG_DONTWAIT) < 0 && errno != EAGAIN)
     disconnect();
   return socket >= 0;
 }

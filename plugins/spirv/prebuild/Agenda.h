@@ -1,6 +1,9 @@
 #pragma once
 
+#include "backends/Backend.h"
+
 #include <condition_variable>
+#include <deque>
 #include <mutex>
 #include <vector>
 
@@ -11,6 +14,11 @@ namespace ompspirv {
 /// program with thousands of which it runs a few does not have them all built.
 class Agenda {
 public:
+  struct Job {
+    size_t kernel = 0;
+    std::vector<FixedParameter> fixed; ///< For a version of it.
+  };
+
   Agenda(size_t kernelCount, size_t earnedByEach)
       : isTaken(kernelCount), left(kernelCount), earnedByEach(earnedByEach) {}
 
@@ -26,16 +34,30 @@ public:
     changed.notify_all();
   }
 
+  /// These come first, since the program is running the kernel.
+  void order(Job version) {
+    const std::scoped_lock lock(mutex);
+    if (version.kernel >= isTaken.size())
+      return;
+    orders.push_back(std::move(version));
+    changed.notify_all();
+  }
+
   /// Waits until there is one.
-  size_t take() {
+  Job take() {
     std::unique_lock lock(mutex);
     changed.wait(lock, [&] { return hasWork(); });
+    ++building;
+    if (!orders.empty()) {
+      Job version = std::move(orders.front());
+      orders.pop_front();
+      return version;
+    }
     while (isTaken[next])
       next = (next + 1) % isTaken.size();
     markTaken(next);
     --earned;
-    ++building;
-    return next;
+    return {next, {}};
   }
 
   void noteDone() {
@@ -46,7 +68,7 @@ public:
   /// When nothing can be built.
   void abandon() {
     const std::scoped_lock lock(mutex);
-    earned = earnedByEach = 0;
+    isAbandoned = true;
   }
 
   bool isIdle() {
@@ -55,7 +77,9 @@ public:
   }
 
 private:
-  [[nodiscard]] bool hasWork() const { return earned != 0 && left != 0; }
+  [[nodiscard]] bool hasWork() const {
+    return !isAbandoned && (!orders.empty() || (earned != 0 && left != 0));
+  }
 
   void markTaken(size_t kernel) {
     isTaken[kernel] = true;
@@ -65,6 +89,8 @@ private:
   std::mutex mutex;
   std::condition_variable changed;
   std::vector<bool> isTaken;
+  std::deque<Job> orders;
+  bool isAbandoned = false;
   size_t left;
   size_t earnedByEach;
   size_t earned = 0;

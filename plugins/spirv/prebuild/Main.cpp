@@ -1,7 +1,7 @@
 // spirv-prebuild BACKEND DEVICE-UID CACHE-FOLDER THREADS
 //
-// Builds kernels into the cache for a program that has found it cold; see Prebuilder.h. It ends
-// with that program, or once it has had nothing to do for a while.
+// Builds kernels into the cache for a running program; see Prebuilder.h. It ends with that
+// program, or once it has had nothing to do for a while.
 #include "common/Settings.h"
 #include "core/Plugin.h"
 #include "kernels/KernelBuilder.h"
@@ -44,7 +44,8 @@ Device &openDevice(std::string_view uid) {
 [[noreturn]] void build(Device &device, const Image &image, Agenda &agenda) {
   for (;;) {
     try {
-      putInCache(device, image, image.manifest().kernels[agenda.take()]);
+      const Agenda::Job job = agenda.take();
+      putInCache(device, image, image.manifest().kernels[job.kernel], job.fixed);
     } catch (const Error &) { // NOLINT(bugprone-empty-catch): the program will meet it, if ever.
     }
     agenda.noteDone();
@@ -70,14 +71,17 @@ void serve(const char *uid, unsigned threads) {
   }).detach();
 
   for (pollfd program{Prebuilder::socketDescriptor, POLLIN, 0};;) {
-    uint32_t kernel = 0;
+    Prebuilder::Message message;
     if (poll(&program, 1, idleMilliseconds) == 0) {
       if (agenda.isIdle())
         return;
-    } else if (recv(program.fd, &kernel, sizeof kernel, 0) == sizeof kernel) {
-      agenda.noteNeeded(kernel);
-    } else {
+    } else if (recv(program.fd, &message, sizeof message, 0) <= 0) {
       return;
+    } else if (message.fixedCount == 0) {
+      agenda.noteNeeded(message.kernel);
+    } else {
+      agenda.order(
+          {message.kernel, {message.fixed.begin(), message.fixed.begin() + message.fixedCount}});
     }
   }
 }

@@ -1,5 +1,6 @@
 #include "backends/cuda/Context.h"
 
+#include "backends/cuda/FixParameters.h"
 #include "backends/module_api/Translator.h"
 #include "core/Arithmetic.h"
 
@@ -35,6 +36,13 @@ Fit CudaContext::fitOf(const std::string &architecture) const {
 
 std::unique_ptr<DriverProgram> CudaContext::buildNative(KernelCode code) {
   return load({assemble({code.bytes.begin(), code.bytes.end()}), code.entryPoint});
+}
+
+std::string CudaContext::specialise(KernelCode code, bool isSpirv,
+                                    std::span<const FixedParameter> fixed) {
+  const std::string ptx =
+      isSpirv ? translate(card, code.bytes) : std::string(code.bytes.begin(), code.bytes.end());
+  return assemble(fixParameters(ptx, code.entryPoint, fixed));
 }
 
 std::optional<uint64_t> CudaContext::makeCurrent() const {

@@ -17,6 +17,8 @@ public:
   std::unique_ptr<DriverProgram> build(KernelCode spirv) override;
   [[nodiscard]] Fit fitOf(const std::string &architecture) const override;
   std::unique_ptr<DriverProgram> buildNative(KernelCode code) override;
+  std::string specialise(KernelCode code, bool isSpirv,
+                         std::span<const FixedParameter> fixed) override;
 
   [[nodiscard]] std::optional<uint64_t> makeCurrent() const override;
   void restore(uint64_t choice) const noexcept override;

@@ -75,6 +75,7 @@ FoundDevice describeDevice(const CudaApi &api, int ordinal, const std::string &d
            .loadMayCompile = false,
            .transferMode = TransferMode::Staged,
            .batchSize = CudaGraph::length,
+           .specialises = true,
            .spirv = spirvFor(card.computeCapability)},
           [api, card] { return std::make_unique<CudaContext>(api, card); }};
 }

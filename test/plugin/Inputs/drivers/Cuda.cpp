@@ -5,6 +5,7 @@
 
 #include <cstring>
 #include <fstream>
+#include <set>
 #include <map>
 
 namespace ompspirv::module_api {
@@ -24,11 +25,13 @@ constexpr int sharedBytesOptIn = 227 << 10;
 
 thread_local ContextHandle current = nullptr;
 int graphs = 0;
+std::set<FunctionHandle> specialised;
 
 std::string describe(const LaunchParameters &launch) {
   require(launch.sharedBytes <= launch.function->maxSharedBytes,
           "a launch has more shared memory than its kernel asked for");
-  return describeLaunch(launch, launch.function->parameterCount);
+  return (specialised.contains(launch.function) ? "specialised " : "") +
+         describeLaunch(launch, launch.function->parameterCount);
 }
 
 } // namespace
@@ -72,6 +75,9 @@ Result loadModule(ModuleHandle *module, const void *image) {
   if (entry == std::string_view::npos)
     return notFound;
   noteLoaded(*module = new OpaqueModule);
+  // LLVM writes no unsigned constants.
+  if (ptx.find("U;\n") != std::string_view::npos)
+    specialised.insert(&(*module)->function);
   const size_t name = ptx.find(' ', entry) + 1;
   (*module)->entryPoint = ptx.substr(name, ptx.find('(', name) - name);
   const size_t end = ptx.find(')', entry);
@@ -87,6 +93,7 @@ Result unloadModule(ModuleHandle module) {
   require(graphs == 0 || !mock::failingCall().empty(),
           "a module is unloaded that a graph may name");
   noteUnloaded(module);
+  specialised.erase(&module->function);
   delete module;
   return success;
 }

@@ -1,0 +1,102 @@
+#include "kernels/Specialiser.h"
+
+#include "kernels/LoadedImage.h"
+
+#include <algorithm>
+
+namespace ompspirv {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr uint64_t fewestLaunches = 4;
+/// Loading a version that an earlier run left in the cache takes some tenths of a millisecond.
+constexpr auto ageForLoading = 10ms;
+/// Building one takes a new process some tenths of a second.
+constexpr auto ageForBuilding = 250ms;
+
+bool isSize(LaunchField field) {
+  using enum LaunchField;
+  constexpr std::array sizes{Teams,         Threads,       ThreadLimit,     TeamsY,
+                             TeamsZ,        ThreadsY,      ThreadsZ,        TripCount,
+                             TeamsAsked,    ThreadsAsked,  TeamsXDivisor,   TeamsYDivisor,
+                             ComputeUnits,  EarlierGroups, ThreadsXDivisor, ThreadsYDivisor};
+  return std::ranges::find(sizes, field) != sizes.end();
+}
+
+/// Addresses differ from run to run, and a constant float saves next to nothing.
+std::vector<FixedParameter> candidatesOf(const Kernel &kernel, const Variant &variant) {
+  std::vector<FixedParameter> candidates;
+  if (kernel.argumentWords() > maxDirectArguments)
+    return candidates;
+  uint32_t index = 0;
+  for (const ArgumentType &argument : kernel.arguments) {
+    if (argument.kind == ArgumentType::Kind::Integer && argument.words() == 1)
+      candidates.push_back({.index = index, .bytes = argument.bytes});
+    index += argument.words();
+  }
+  for (const LaunchField field : variant.launchFields) {
+    if (isSize(field))
+      candidates.push_back({.index = index});
+    ++index;
+  }
+  return candidates;
+}
+
+uint64_t valueOf(const FixedParameter &parameter, std::span<const uint64_t> parameters) {
+  return parameters[parameter.index] & UINT64_MAX >> (64 - 8 * parameter.bytes);
+}
+
+} // namespace
+
+Specialiser::Specialiser(LoadedImage &image, const Kernel &kernel, const BuiltKernel &general)
+    : image(image), kernel(kernel), general(general),
+      steady(candidatesOf(kernel, *general.variant)) {}
+
+DriverProgram &Specialiser::programFor(std::span<const uint64_t> parameters) {
+  const std::scoped_lock lock(mutex);
+  for (const Version &version : versions)
+    if (std::ranges::all_of(version.fixed, [&](const FixedParameter &parameter) {
+          return valueOf(parameter, parameters) == parameter.value;
+        }))
+      return version.isUsable ? *version.program : *general.program;
+  watch(parameters);
+  return *general.program;
+}
+
+void Specialiser::watch(std::span<const uint64_t> parameters) {
+  if (steadyLaunches == 0)
+    for (FixedParameter &parameter : steady)
+      parameter.value = valueOf(parameter, parameters);
+  const size_t changed = std::erase_if(steady, [&](const FixedParameter &parameter) {
+    return valueOf(parameter, parameters) != parameter.value;
+  });
+  if (steady.empty())
+    return;
+  if (steadyLaunches == 0 || changed != 0) {
+    steadyLaunches = 0;
+    steadySince = Clock::now();
+    ageAtNextLook = ageForLoading;
+    isOrdered = false;
+  }
+  if (++steadyLaunches < fewestLaunches)
+    return;
+  if (const Clock::duration age = Clock::now() - steadySince; age >= ageAtNextLook)
+    seekVersion(age);
+}
+
+void Specialiser::seekVersion(Clock::duration age) {
+  ageAtNextLook = std::max<Clock::duration>(age + age / 4, ageForBuilding);
+  std::unique_ptr<DriverProgram> program =
+      loadVersion(image.device, image.contents, kernel, *general.variant, steady);
+  if (program) {
+    // With more registers, fewer groups would fit than the launch's size counts on.
+    const bool isUsable = program->maxThreads >= general.program->maxThreads &&
+                          program->residentThreads >= general.program->residentThreads;
+    versions.push_back({steady, std::move(program), isUsable});
+  } else if (age >= ageForBuilding && !isOrdered) {
+    isOrdered = image.device.prebuilder.orderVersion(image.contents, image.bytes, kernel, steady);
+  }
+}
+
+} // namespace ompspirv
