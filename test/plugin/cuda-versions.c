@@ -3,10 +3,10 @@
 // RUN: rm -rf %t && mkdir -p %t && cd %t
 // RUN: %offload-cc %s -o program -Xoffload-linker-spirv64 --aot=sm_80
 // RUN: with() { rm -f log; %run %mock-cuda LIBOMPTARGET_SPIRV_CACHE_DIR=cache OMP_SPIRV_MOCK_LOG=log \
-// RUN:   OMP_SPIRV_MOCK_PTX=ptx LIBOMPTARGET_SPIRV_BUILD_THREADS=1 "$@"; }
+// RUN:   OMP_SPIRV_MOCK_SLOW=general OMP_SPIRV_MOCK_PTX=ptx LIBOMPTARGET_SPIRV_BUILD_THREADS=1 "$@"; }
 // RUN: eventually() { for try in $(seq 600); do eval "$1" && return; sleep 0.05; done; false; }
 
-// RUN: eventually 'grep -qs ^specialised log' | with ./program
+// RUN: eventually 'test $(grep -cs ^specialised log) -gt 9' | with ./program
 // RUN: grep launch log | tail -3 | FileCheck %s --check-prefix=LAUNCH
 // LAUNCH: {{^}}specialised launch {{.*}} 777
 // LAUNCH-NEXT: {{^}}launch {{.*}} 778
@@ -17,8 +17,13 @@
 // PTX-DAG: mov.b16 %rs{{[0-9]+}}, 253U;
 // PTX-DAG: ld.param
 
-// A later run finds it in the cache. Nothing is specialised if that is turned off.
-// RUN: rm log && eventually 'grep -qs ^specialised log' | with ./program && grep cuInit log | count 1
+// A later run finds it in the cache, and drops it after its four turns if it is slower.
+// RUN: rm log && eventually 'test $(grep -cs ^launch log) -gt 50' \
+// RUN:   | with env OMP_SPIRV_MOCK_SLOW=specialised ./program
+// RUN: grep cuInit log | count 1
+// RUN: grep ^specialised log | count 4
+
+// Nothing is specialised if that is turned off.
 // RUN: sleep 0.3 | with env LIBOMPTARGET_SPIRV_BUILD_THREADS=0 ./program && not grep specialised log
 #include <poll.h>
 

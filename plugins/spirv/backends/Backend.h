@@ -142,6 +142,11 @@ public:
   [[nodiscard]] virtual uint64_t nanosecondsSince(DriverEvent &earlier) = 0;
 };
 
+struct LaunchTimes {
+  std::shared_ptr<DriverEvent> start;
+  std::shared_ptr<DriverEvent> end;
+};
+
 /// Runs commands in order, for one user at a time. Only `wait` blocks for certain.
 class DriverStream {
 public:
@@ -158,6 +163,8 @@ public:
 
   /// The event is done when all commands so far are. They start without any further call.
   [[nodiscard]] virtual std::shared_ptr<DriverEvent> record() = 0;
+  /// The same, but it tells the time on any stream of a device that `specialises`.
+  [[nodiscard]] virtual std::shared_ptr<DriverEvent> recordTime() { return record(); }
   /// Later commands start only after this event of the same device. The host does not wait.
   virtual void follow(const std::shared_ptr<DriverEvent> &event) = 0;
   /// Given an event of this stream that is done, throws if a command before it has failed. For

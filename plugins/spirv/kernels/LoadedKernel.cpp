@@ -262,9 +262,10 @@ void LoadedKernel::enqueue(Queue &queue, const tgt_rtl_launch &request, const Ge
   grid.isBrief = geometry.isBrief;
   if (variant.usesLocalMemory)
     grid.localBytes = geometry.localBytes;
-  DriverProgram &program = specialiser ? specialiser->programFor(parameters) : *built.program;
-  queue.launch(label, program, grid, parameters, std::move(messages), clock,
-               request.is_in_loop != 0);
+  const Specialiser::Choice choice =
+      specialiser ? specialiser->choose(parameters) : Specialiser::Choice{*built.program};
+  queue.launch(label, choice.program, grid, parameters, std::move(messages), clock,
+               request.is_in_loop != 0, choice.times);
 }
 
 } // namespace ompspirv

@@ -17,10 +17,10 @@ constexpr auto ageForBuilding = 250ms;
 
 bool isSize(LaunchField field) {
   using enum LaunchField;
-  constexpr std::array sizes{Teams,         Threads,       ThreadLimit,     TeamsY,
-                             TeamsZ,        ThreadsY,      ThreadsZ,        TripCount,
-                             TeamsAsked,    ThreadsAsked,  TeamsXDivisor,   TeamsYDivisor,
-                             ComputeUnits,  EarlierGroups, ThreadsXDivisor, ThreadsYDivisor};
+  constexpr std::array sizes{Teams,        Threads,       ThreadLimit,     TeamsY,
+                             TeamsZ,       ThreadsY,      ThreadsZ,        TripCount,
+                             TeamsAsked,   ThreadsAsked,  TeamsXDivisor,   TeamsYDivisor,
+                             ComputeUnits, EarlierGroups, ThreadsXDivisor, ThreadsYDivisor};
   return std::ranges::find(sizes, field) != sizes.end();
 }
 
@@ -53,15 +53,25 @@ Specialiser::Specialiser(LoadedImage &image, const Kernel &kernel, const BuiltKe
     : image(image), kernel(kernel), general(general),
       steady(candidatesOf(kernel, *general.variant)) {}
 
-DriverProgram &Specialiser::programFor(std::span<const uint64_t> parameters) {
-  const std::scoped_lock lock(mutex);
-  for (const Version &version : versions)
-    if (std::ranges::all_of(version.fixed, [&](const FixedParameter &parameter) {
-          return valueOf(parameter, parameters) == parameter.value;
-        }))
-      return version.isUsable ? *version.program : *general.program;
-  watch(parameters);
-  return *general.program;
+Specialiser::Choice Specialiser::choose(std::span<const uint64_t> parameters) {
+  std::unique_lock lock(mutex);
+  const auto version = std::ranges::find_if(versions, [&](const Version &each) {
+    return std::ranges::all_of(each.fixed, [&](const FixedParameter &parameter) {
+      return valueOf(parameter, parameters) == parameter.value;
+    });
+  });
+  if (version == versions.end()) {
+    watch(parameters);
+    return {*general.program};
+  }
+  if (!version->isFaster) {
+    Contest &contest = version->contest;
+    if (LaunchTimes *times = contest.takeTurn())
+      return {contest.isChallengersTurn() ? *version->program : *general.program, times,
+              std::move(lock)};
+    version->isFaster = contest.hasChallengerWon();
+  }
+  return {version->isFaster.value_or(false) ? *version->program : *general.program};
 }
 
 void Specialiser::watch(std::span<const uint64_t> parameters) {
@@ -90,10 +100,9 @@ void Specialiser::seekVersion(Clock::duration age) {
   std::unique_ptr<DriverProgram> program =
       loadVersion(image.device, image.contents, kernel, *general.variant, steady);
   if (program) {
-    // With more registers, fewer groups would fit than the launch's size counts on.
-    const bool isUsable = program->maxThreads >= general.program->maxThreads &&
-                          program->residentThreads >= general.program->residentThreads;
-    versions.push_back({steady, std::move(program), isUsable});
+    // With more registers, a group of the launch's size might not fit.
+    const bool fits = program->maxThreads >= general.program->maxThreads;
+    versions.push_back({steady, std::move(program), fits ? std::nullopt : std::optional(false)});
   } else if (age >= ageForBuilding && !isOrdered) {
     isOrdered = image.device.prebuilder.orderVersion(image.contents, image.bytes, kernel, steady);
   }

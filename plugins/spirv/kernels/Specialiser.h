@@ -1,8 +1,10 @@
 #pragma once
 
+#include "kernels/Contest.h"
 #include "kernels/KernelBuilder.h"
 
 #include <chrono>
+#include <deque>
 #include <mutex>
 
 namespace ompspirv {
@@ -13,13 +15,19 @@ class LoadedImage;
 /// which they are constants. Its divisions become multiplications, and its short loops unroll.
 ///
 /// No launch waits for that: `spirv-prebuild` puts the version in the cache, and this looks there
-/// now and then. A version runs in the same groups as the general kernel, so it gives the same bits.
+/// now and then. A version runs in the same groups as the general kernel, so it gives the same
+/// bits. It stays in use only if it proves faster.
 class Specialiser {
 public:
   Specialiser(LoadedImage &image, const Kernel &kernel, const BuiltKernel &general);
 
-  /// The program that should take a launch with these parameters.
-  [[nodiscard]] DriverProgram &programFor(std::span<const uint64_t> parameters);
+  struct Choice {
+    DriverProgram &program;
+    LaunchTimes *times = nullptr;           ///< For the launch to fill, unless null.
+    std::unique_lock<std::mutex> lock = {}; ///< Held meanwhile.
+  };
+
+  [[nodiscard]] Choice choose(std::span<const uint64_t> parameters);
 
 private:
   using Clock = std::chrono::steady_clock;
@@ -27,7 +35,8 @@ private:
   struct Version {
     std::vector<FixedParameter> fixed;
     std::unique_ptr<DriverProgram> program;
-    bool isUsable = false;
+    std::optional<bool> isFaster;
+    Contest contest = {};
   };
 
   void watch(std::span<const uint64_t> parameters);
@@ -38,7 +47,7 @@ private:
   const BuiltKernel &general;
 
   std::mutex mutex;
-  std::vector<Version> versions;
+  std::deque<Version> versions;
   /// The parameters that have never changed. Each change drops one, so there are few versions.
   std::vector<FixedParameter> steady;
   uint64_t steadyLaunches = 0;

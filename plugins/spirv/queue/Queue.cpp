@@ -183,17 +183,19 @@ void Queue::prepareLaunch() {
 
 void Queue::launch(const std::string &label, DriverProgram &program, const Grid &grid,
                    std::span<const uint64_t> arguments, std::unique_ptr<MessageSlot> messages,
-                   Clock *clock, bool isInLoop) {
+                   Clock *clock, bool isInLoop, LaunchTimes *times) {
   // First, since it may drain, and all that follows must belong to one submission.
   char *counters = messages ? reserveStaging(MessageSlot::counterBytes) : nullptr;
   if (clock != nullptr && !open.clock)
     open.clock = clock->acquire();
-  if (isInLoop && !profiled && !exposed)
+  if (profiled && times == nullptr)
+    times = &profiledKernel;
+  if (isInLoop && times == nullptr && !exposed)
     attempt([&] { batcher.launch(program, grid, arguments); });
   else
     enqueue([&] {
-      if (profiled)
-        kernelStart = stream->record();
+      if (times != nullptr)
+        times->start = stream->recordTime();
       stream->launch(program, grid, arguments);
     });
   if (std::ranges::count(open.kernels, &program, &Submission::LaunchedKernel::program) == 0)
@@ -206,8 +208,10 @@ void Queue::launch(const std::string &label, DriverProgram &program, const Grid 
     slot->needsClearing = true;
     open.messages.push_back({&label, std::move(messages)});
   }
+  if (times != nullptr)
+    enqueue([&] { times->end = stream->recordTime(); });
   if (profiled)
-    enqueue([&] { kernelEnd = stream->record(); });
+    profiledKernel = *times;
   if (slot == nullptr)
     return;
   if (device.info.transferMode == TransferMode::HostCopy) {
@@ -245,16 +249,15 @@ const Submission &Queue::closeSubmission() {
 
 void Queue::beginTiming() {
   drain();
-  kernelStart = kernelEnd = nullptr;
+  profiledKernel = {};
   timing.start = monotonicNanoseconds();
 }
 
 void Queue::endTiming() {
   drain();
   timing.end = monotonicNanoseconds();
-  if (kernelEnd)
-    timing.start =
-        timing.end - std::min(kernelEnd->nanosecondsSince(*kernelStart), timing.end - timing.start);
+  if (const auto &[start, end] = profiledKernel; end)
+    timing.start = timing.end - std::min(end->nanosecondsSince(*start), timing.end - timing.start);
 }
 
 tgt_rtl_native_handles Queue::exposeNativeHandles() {

@@ -37,10 +37,11 @@ public:
   /// Call before taking anything from `buffers` for the next kernel.
   void prepareLaunch();
   /// `messages` and `clock` are null unless the kernel uses them. The label and the program must
-  /// last until the launch is done. `isInLoop` is as in `tgt_rtl_launch`.
+  /// last until the launch is done. `isInLoop` is as in `tgt_rtl_launch`. `times`, unless null,
+  /// gets events from before and after the kernel.
   void launch(const std::string &label, DriverProgram &program, const Grid &grid,
               std::span<const uint64_t> arguments, std::unique_ptr<MessageSlot> messages,
-              Clock *clock, bool isInLoop);
+              Clock *clock, bool isInLoop, LaunchTimes *times);
   /// Frees the block once the commands so far are done.
   void freeWhenDone(Block block);
   /// Later commands wait for another queue's event. `writesHostMemory`: the work before it does.
@@ -147,8 +148,7 @@ private:
   uint64_t stagingUsed = 0;
 
   tgt_rtl_timing timing{};
-  std::shared_ptr<DriverEvent> kernelStart;
-  std::shared_ptr<DriverEvent> kernelEnd;
+  LaunchTimes profiledKernel;
 };
 
 } // namespace ompspirv

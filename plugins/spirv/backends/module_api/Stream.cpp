@@ -41,9 +41,9 @@ void ModuleStream::wait() {
   context.call(api.waitForStream, stream);
 }
 
-std::shared_ptr<DriverEvent> ModuleStream::record() {
+std::shared_ptr<DriverEvent> ModuleStream::recordEvent(bool withTime) {
   const CurrentCard current(context);
-  auto event = std::make_shared<ModuleEvent>(context, timed);
+  auto event = std::make_shared<ModuleEvent>(context, withTime);
   context.call(api.recordEvent, event->handle(), stream);
   return event;
 }

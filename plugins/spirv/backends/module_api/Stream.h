@@ -14,11 +14,14 @@ public:
               std::span<const uint64_t> arguments) override;
   void wait() override;
   bool launchBatch(std::span<const Launch> batch) override;
-  std::shared_ptr<DriverEvent> record() override;
+  std::shared_ptr<DriverEvent> record() override { return recordEvent(timed); }
+  std::shared_ptr<DriverEvent> recordTime() override { return recordEvent(true); }
   void follow(const std::shared_ptr<DriverEvent> &event) override;
   tgt_rtl_native_handles nativeHandles() override;
 
 private:
+  std::shared_ptr<DriverEvent> recordEvent(bool withTime);
+
   ModuleContext &context;
   const ModuleApi &api;
   const bool timed;

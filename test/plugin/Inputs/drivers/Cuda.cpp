@@ -5,8 +5,9 @@
 
 #include <cstring>
 #include <fstream>
-#include <set>
 #include <map>
+#include <set>
+#include <unistd.h>
 
 namespace ompspirv::module_api {
 
@@ -121,8 +122,11 @@ Result residentGroups(int *blocks, FunctionHandle /*function*/, int threads,
 
 Result launch(FunctionHandle function, unsigned gridX, unsigned /*gridY*/, unsigned /*gridZ*/,
               unsigned blockX, unsigned /*blockY*/, unsigned /*blockZ*/, unsigned sharedBytes,
-              StreamHandle /*stream*/, void **parameters, void ** /*extra*/) {
+              StreamHandle stream, void **parameters, void ** /*extra*/) {
   ENTER_CONTEXT();
+  if (mock::control("OMP_SPIRV_MOCK_SLOW") ==
+      (specialised.contains(function) ? "specialised" : "general"))
+    stream->work.emplace_back([] { usleep(2000); });
   mock::note(describe({function, {gridX}, {blockX}, sharedBytes, parameters}));
   return success;
 }
