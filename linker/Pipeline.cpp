@@ -54,6 +54,7 @@ constexpr auto kernelStage = std::to_array<Pass<Unit>>({
     {"place-memory", placeMemory},
     {"order-collapsed-loops", orderCollapsedLoops},
     {"mark-independent-loops", markIndependentLoops},
+    {"keep-threads-in-step", keepThreadsInStep},
     {"cover-loop", coverLoop},
     // From here on the kernel is what a work-item runs.
     {"lower-forks", lowerForks},

@@ -91,6 +91,7 @@ void cacheSections(Unit &unit);
 void placeMemory(Unit &unit);
 void orderCollapsedLoops(Unit &unit);
 void markIndependentLoops(Unit &unit);
+void keepThreadsInStep(Unit &unit);
 void coverLoop(Unit &unit);
 void lowerForks(Unit &unit);
 void loopOverTeams(Unit &unit);

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "support/Llvm.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+
+namespace ompspirv {
+
+/// Outer loops come before those inside them. `visit` must not add or remove blocks.
+inline void forEachLoop(Module &module, function_ref<void(Loop &)> visit) {
+  for (Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    const DominatorTree tree(function);
+    for (const LoopInfo loops(tree); Loop *loop : loops.getLoopsInPreorder())
+      visit(*loop);
+  }
+}
+
+} // namespace ompspirv
