@@ -36,14 +36,14 @@ INLINE inline void foldThroughMemory(Records records, bool isMember, uint32_t me
     save(list, __omp_spirv_exchange_slot(bytes, member));
   wait();
   if (isMember && member < teamFanIn && members > teamFanIn) {
-#pragma clang loop vectorize(disable) unroll(disable)
+#pragma clang loop vectorize(disable) interleave(disable) unroll(disable)
     for (uint32_t other = member + teamFanIn; other < members; other += teamFanIn)
       fold(list, __omp_spirv_exchange_slot(bytes, other));
     save(list, __omp_spirv_exchange_slot(bytes, member));
   }
   wait();
   if (isMember && member == 0)
-#pragma clang loop vectorize(disable) unroll(disable)
+#pragma clang loop vectorize(disable) interleave(disable) unroll(disable)
     for (uint32_t other = 1; other < min(members, teamFanIn); ++other)
       fold(list, __omp_spirv_exchange_slot(bytes, other));
   wait();
@@ -65,7 +65,7 @@ INLINE inline bool foldGroups(Records records, RecordCallback load, uint32_t nod
     atomic::fence();
     atomic::store(&counters[parent], 0);
     load(list, __omp_spirv_reduction_record(bytes, first * spacing));
-#pragma clang loop vectorize(disable) unroll_count(8)
+#pragma clang loop vectorize(disable) interleave(disable) unroll_count(8)
     for (uint32_t child = 1; child < children; ++child)
       fold(list, __omp_spirv_reduction_record(bytes, (first + child) * spacing));
     nodes = (nodes + gridFanIn - 1) / gridFanIn;

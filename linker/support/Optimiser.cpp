@@ -6,6 +6,7 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfoImpl.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Transforms/IPO/ArgumentPromotion.h>
 
 namespace ompspirv {
@@ -123,7 +124,12 @@ void runOn(Subject &subject, const Module &module, StringRef pipeline, Shape sha
   PassManager<Subject> passes;
   if (llvm::Error error = builder.parsePassPipeline(passes, pipeline))
     throw Error(toString(std::move(error)));
+  // Keeping `a[i]` for the next iteration's `a[i - 1]` stops the vectoriser in many stencils.
+  static auto &carriesLoads =
+      *static_cast<cl::opt<bool> *>(cl::getRegisteredOptions().lookup("enable-load-in-loop-pre"));
+  carriesLoads = shape == Shape::Gpu;
   passes.run(subject, std::get<AnalysisManager<Subject> &>(std::tie(modules, functions)));
+  carriesLoads = true;
   // The inliner adds these. They fit only a local that stays where it is, and ours may move.
   for (LifetimeIntrinsic *marker : instructionsOf<LifetimeIntrinsic>(subject))
     marker->eraseFromParent();

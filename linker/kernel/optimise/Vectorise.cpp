@@ -3,8 +3,10 @@
 // OpenMP reduction's. The user's own vector types are split first, as most are not valid SPIR-V.
 #include "ir/Maths.h"
 #include "kernel/Unit.h"
+#include "kernel/optimise/Extrema.h"
 #include "kernel/optimise/VectorRemarks.h"
 #include "support/CodeGenerator.h"
+#include "support/Loops.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/VectorUtils.h>
@@ -85,16 +87,6 @@ void offerVectorMaths(Module &module) {
   }
 }
 
-void forEachLoop(Module &module, function_ref<void(Loop &)> visit) {
-  for (Function &function : module) {
-    if (function.isDeclaration())
-      continue;
-    const DominatorTree tree(function);
-    for (const LoopInfo loops(tree); Loop *loop : loops.getLoopsInPreorder())
-      visit(*loop);
-  }
-}
-
 bool contains(const Loop &loop, function_ref<bool(const Instruction &)> matches) {
   return any_of(loop.blocks(), [&](const BasicBlock *block) { return any_of(*block, matches); });
 }
@@ -110,6 +102,14 @@ void request(Loop &loop, unsigned width, unsigned copies) {
   addStringMetadataToLoop(&loop, "llvm.loop.vectorize.enable", 1);
   addStringMetadataToLoop(&loop, "llvm.loop.vectorize.width", width);
   addStringMetadataToLoop(&loop, "llvm.loop.interleave.count", copies);
+}
+
+constexpr StringLiteral asRequested =
+    "function(loop-vectorize<vectorize-forced-only;interleave-forced-only>)";
+
+void runVectoriser(Unit &unit, StringRef pipeline) {
+  const ExtremaWithoutNans extrema(*unit.module);
+  unit.run(pipeline);
 }
 
 /// A second copy of a maths function gains nothing, and the driver takes longer to compile it.
@@ -138,7 +138,7 @@ void vectoriseRemainders(Unit &unit) {
     isWanted = true;
   });
   if (isWanted)
-    unit.run("function(loop-vectorize<vectorize-forced-only;interleave-forced-only>)");
+    runVectoriser(unit, asRequested);
 }
 
 /// A `simd` loop's sum has been reordered by now, yet LLVM would add its lanes one after another.
@@ -159,9 +159,10 @@ void interleave(Unit &unit) {
       isWanted = true;
     }
   });
-  if (isWanted)
-    unit.run("function(loop-vectorize<vectorize-forced-only;interleave-forced-only>,early-cse,"
-             "instcombine<no-verify-fixpoint>,simplifycfg)");
+  if (!isWanted)
+    return;
+  runVectoriser(unit, asRequested);
+  unit.run("function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg)");
 }
 
 } // namespace
@@ -189,9 +190,9 @@ void vectorise(Unit &unit) {
   std::unique_ptr<Module> scalar = CloneModule(*unit.module);
   offerVectorMaths(*unit.module);
   forEachLoop(*unit.module, keepMathsSingle);
-  unit.plan.vectors = explainVectoriser(unit.module->getContext(), [&unit] {
-    unit.run("function(loop(loop-rotate),loop-vectorize)");
-  });
+  unit.run("function(loop(loop-rotate))");
+  unit.plan.vectors = explainVectoriser(
+      unit.module->getContext(), [&unit] { runVectoriser(unit, "function(loop-vectorize)"); });
   vectoriseRemainders(unit);
   foldLanesInPairs(*unit.module);
   unit.run("function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),"
