@@ -11,6 +11,18 @@ uint32_t log2RoundedUp(uint64_t number) { return number <= 1 ? 0 : log2Of(number
 
 uint64_t launchedWorkItems() { return uint64_t{__omp_spirv_group_count()} * launchedThreads(); }
 
+/// Neighbouring teams share a group, and so a cache. But a few rows would then leave most groups
+/// idle, so they are dealt out among the groups, a sub-group's worth at a time.
+uint32_t placeInLaunch(uint32_t lanes) {
+  const uint32_t item = __omp_spirv_work_item();
+  const uint64_t busy = field(LaunchField::TripCount) * lanes;
+  if (lanes == 1 || busy == 0 || busy > launchedWorkItems() / 2)
+    return (__omp_spirv_group_number() * launchedThreads()) + item;
+  const uint32_t inHand = item & (maxLanes - 1);
+  return ((item - inHand) * __omp_spirv_group_count()) +
+         (__omp_spirv_group_number() * min(maxLanes, launchedThreads())) + inHand;
+}
+
 /// The program has been promised that one team runs the iterations in order.
 bool hasOneTeam(bool obeys) { return obeys && field(LaunchField::TeamsAsked) == 1; }
 
@@ -45,17 +57,16 @@ uint32_t __omp_spirv_choose_lanes(uint64_t rowLength, RowUse use, uint32_t mostT
       rows == 0 ? 0 : max(log2Of(launchedWorkItems()), log2Of(rows)) - log2Of(rows);
   const uint32_t toFit = max(group, log2Of(mostTeamsInGroup)) - log2Of(mostTeamsInGroup);
   const uint32_t wanted = max(lanesForRow(row, use), min(toFill, row));
-  const bool takesGroup = mayTakeGroup && (toFit > subGroup || (wanted > subGroup && row >= group));
+  // A row that is shorter than the group leaves lanes idle, which matters only if rows wait.
+  const bool isWorthGroup = row >= group || rows <= __omp_spirv_group_count();
+  const bool takesGroup = mayTakeGroup && (toFit > subGroup || (wanted > subGroup && isWorthGroup));
   return 1U << (takesGroup ? group : min(max(wanted, toFit), min(subGroup, group)));
 }
 
 uint32_t __omp_spirv_packed_team_number(uint32_t lanes, bool obeysOneTeam) {
-  const uint32_t shift = __builtin_ctz(lanes);
   // Where every team is a group, drivers can then see that its barriers are uniform.
-  const uint32_t number = lanes == launchedThreads()
-                              ? __omp_spirv_group_number()
-                              : (__omp_spirv_group_number() * (launchedThreads() >> shift)) +
-                                    (__omp_spirv_work_item() >> shift);
+  const uint32_t number = lanes == launchedThreads() ? __omp_spirv_group_number()
+                                                     : placeInLaunch(lanes) >> __builtin_ctz(lanes);
   // No loop has an iteration for that team.
   return hasOneTeam(obeysOneTeam) && number != 0 ? noTeam : number;
 }

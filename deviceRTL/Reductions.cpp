@@ -118,7 +118,7 @@ INLINE int32_t __omp_spirv_reduce_team(void *list, uint64_t bytes, RecordCallbac
   if (width == maxLanes && threads % maxLanes == 0) {
 #pragma clang loop unroll(full)
     for (uint32_t distance = 1; distance < maxLanes; distance *= 2)
-      foldLane(list, ~0U, distance, (lane & (2 * distance - 1)) == 0);
+      foldLane(list, ~0U, distance, true);
   } else {
 #pragma clang loop unroll(disable)
     for (uint32_t distance = 1; distance < min(width, threads); distance *= 2)

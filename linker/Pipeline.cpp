@@ -58,6 +58,7 @@ constexpr auto kernelStage = std::to_array<Pass<Unit>>({
     {"cover-loop", coverLoop},
     // From here on the kernel is what a work-item runs.
     {"lower-forks", lowerForks},
+    {"copy-for-usual-lanes", copyForUsualLanes},
     {"loop-over-teams", loopOverTeams},
     {"optimise-kernel", optimiseKernel},
     {"expand-memory-intrinsics", expandMemoryIntrinsics},

@@ -100,6 +100,10 @@ struct Plan {
   /// Where a group holds several teams: how many work-items make one, as the entry point computes
   /// it.
   Value *lanes = nullptr;
+  /// The values that it is likely to have, the likeliest first.
+  SmallVector<uint32_t, 2> usualLanes;
+  /// Of the regions that run on those lanes: each is 0 if its region may use them all.
+  SmallVector<Value *, 2> threadLimits;
   uint32_t mostTeamsInGroup = 1;
   SmallVector<LaneLoop, 0> laneLoops;
   /// What became of the loops in the CPU shape, for the user.

@@ -94,6 +94,7 @@ void markIndependentLoops(Unit &unit);
 void keepThreadsInStep(Unit &unit);
 void coverLoop(Unit &unit);
 void lowerForks(Unit &unit);
+void copyForUsualLanes(Unit &unit);
 void loopOverTeams(Unit &unit);
 void optimiseKernel(Unit &unit);
 void expandMemoryIntrinsics(Unit &unit);

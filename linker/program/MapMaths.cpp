@@ -15,15 +15,23 @@ void define(Function &function) {
   const MathsFunction *maths = findMaths(&MathsFunction::name, name);
   if (maths == nullptr)
     return;
-  const Intrinsic::ID id = maths->intrinsic;
+  const auto emit = [&](IRBuilderBase &builder, ArrayRef<Value *> arguments) -> Value * {
+    return maths->intrinsic != Intrinsic::not_intrinsic
+               ? builder.CreateIntrinsic(type, maths->intrinsic, arguments)
+               : emitBuiltin(builder, "ocl_" + maths->builtin, type, arguments);
+  };
+  // Inlining would lose what -ffast-math allows at a call.
+  for (CallInst *call : callsTo(function))
+    if (call->getFunctionType() == function.getFunctionType() && call->hasApproxFunc()) {
+      IRBuilder<> builder(call);
+      builder.setFastMathFlags(call->getFastMathFlags());
+      replaceInstruction(call, emit(builder, SmallVector<Value *>(call->args())));
+    }
   function.setVisibility(GlobalValue::DefaultVisibility);
   function.setLinkage(GlobalValue::InternalLinkage);
   forceInlining(function);
   IRBuilder<> builder(BasicBlock::Create(function.getContext(), "", &function));
-  const SmallVector<Value *> arguments(make_pointer_range(function.args()));
-  builder.CreateRet(id != Intrinsic::not_intrinsic
-                        ? builder.CreateIntrinsic(type, id, arguments)
-                        : emitBuiltin(builder, "ocl_" + maths->builtin, type, arguments));
+  builder.CreateRet(emit(builder, SmallVector<Value *>(make_pointer_range(function.args()))));
 }
 
 } // namespace

@@ -17,4 +17,9 @@ inline void forEachLoop(Module &module, function_ref<void(Loop &)> visit) {
   }
 }
 
+/// Gives an innermost loop a copy, which runs in its place unless the condition holds. Null, and no
+/// condition, if the loop's form does not allow that.
+Loop *addFallback(Loop &loop, DominatorTree &tree, LoopInfo &loops,
+                  function_ref<Value *(IRBuilderBase &)> emitCondition);
+
 } // namespace ompspirv

@@ -1,4 +1,5 @@
 // RUN: %check-pass gpu -ffast-math
+// RUN: %check-pass gpu -ffast-math -fno-builtin
 // CHECK-DAG: call {{.*}}native_rsqrt
 // CHECK-DAG: call {{.*}}native_exp2
 #include <math.h>

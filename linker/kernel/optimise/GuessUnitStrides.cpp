@@ -2,10 +2,8 @@
 // time, so vectors would have to be loaded lane by lane. Nearly always the elements are neighbours.
 // In the CPU shape, a loop gets a second copy for that case.
 #include "kernel/Unit.h"
+#include "support/Loops.h"
 
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Transforms/Utils/Cloning.h>
-#include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 namespace ompspirv {
@@ -44,34 +42,22 @@ Guesses guessStrides(const Loop &loop) {
 }
 
 /// The loop keeps the guessed strides, and its copy any others.
-void splitByGuess(Loop &loop, const Guesses &guesses, DominatorTree &tree, LoopInfo &loops) {
-  formLCSSA(loop, tree, &loops, nullptr);
-  BasicBlock *test = loop.getLoopPreheader();
-  BasicBlock *guessed = SplitBlock(test, test->getTerminator(), &tree, &loops);
-  ValueToValueMapTy copies;
-  SmallVector<BasicBlock *> blocks;
-  Loop *general = cloneLoopWithPreheader(guessed, test, &loop, copies, "", &loops, &tree, blocks);
-  remapInstructionsInBlocks(blocks, copies);
+bool splitByGuess(Loop &loop, const Guesses &guesses, DominatorTree &tree, LoopInfo &loops) {
+  Loop *general = addFallback(loop, tree, loops, [&](IRBuilderBase &builder) {
+    SmallVector<Value *> holds;
+    for (const auto &[stride, bytes] : guesses) {
+      Constant *guess = ConstantInt::get(stride->getType(), bytes);
+      stride->replaceUsesWithIf(guess, [&loop](const Use &use) {
+        return loop.contains(cast<Instruction>(use.getUser()));
+      });
+      holds.push_back(builder.CreateICmpEQ(builder.CreateFreeze(stride), guess));
+    }
+    return builder.CreateAnd(holds);
+  });
   // Its vectors would cost the driver's compiler more than they gain.
-  addStringMetadataToLoop(general, "llvm.loop.isvectorized", 1);
-  BasicBlock *exiting = loop.getExitingBlock();
-  for (PHINode &result : loop.getExitBlock()->phis()) {
-    Value *own = result.getIncomingValueForBlock(exiting);
-    result.addIncoming(copies.count(own) != 0 ? static_cast<Value *>(copies[own]) : own,
-                       cast<BasicBlock>(copies[exiting]));
-  }
-
-  test->getTerminator()->eraseFromParent();
-  IRBuilder<> builder(test);
-  SmallVector<Value *> holds;
-  for (const auto &[stride, bytes] : guesses) {
-    Constant *guess = ConstantInt::get(stride->getType(), bytes);
-    stride->replaceUsesWithIf(
-        guess, [&loop](const Use &use) { return loop.contains(cast<Instruction>(use.getUser())); });
-    holds.push_back(builder.CreateICmpEQ(builder.CreateFreeze(stride), guess));
-  }
-  builder.CreateCondBr(builder.CreateAnd(holds), guessed, cast<BasicBlock>(copies[guessed]));
-  tree.recalculate(*test->getParent());
+  if (general != nullptr)
+    addStringMetadataToLoop(general, "llvm.loop.isvectorized", 1);
+  return general != nullptr;
 }
 
 } // namespace
@@ -85,13 +71,7 @@ void guessUnitStrides(Unit &unit) {
     LoopInfo loops(tree);
     for (Loop *loop : loops.getLoopsInPreorder()) {
       const Guesses guesses = loop->isInnermost() ? guessStrides(*loop) : Guesses();
-      if (guesses.empty() || loop->getExitingBlock() == nullptr || loop->getExitBlock() == nullptr)
-        continue;
-      simplifyLoop(loop, &tree, &loops, nullptr, nullptr, nullptr, /*PreserveLCSSA=*/false);
-      if (!loop->isLoopSimplifyForm() || !loop->isSafeToClone())
-        continue;
-      splitByGuess(*loop, guesses, tree, loops);
-      hasGuessed = true;
+      hasGuessed |= !guesses.empty() && splitByGuess(*loop, guesses, tree, loops);
     }
   }
   if (hasGuessed)

@@ -3,9 +3,9 @@
 // and in the GPU shape by starting the loads of several before the first is used.
 #include "ir/Maths.h"
 #include "kernel/Unit.h"
+#include "support/Loops.h"
 
 #include <llvm/ADT/SetVector.h>
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include <bit>
@@ -135,9 +135,34 @@ bool followsLoadedAddresses(const Loop &loop) {
   });
 }
 
-void markLoopsOf(Unit &unit, Function &function, bool mayBeSequential) {
-  const DominatorTree tree(function);
-  const LoopInfo loops(tree);
+/// For a region whose number of threads is known only at run time. A CPU tests the pointers then,
+/// but LLVM adds no such tests for a GPU. So there a copy of the loop serves a single thread.
+bool setAsideSingleThread(const Unit &unit, Loop &loop, DominatorTree &tree, LoopInfo &loops) {
+  const SmallVector<CallInst *> sizes =
+      callsIn(*loop.getHeader()->getParent(), primitive::regionSize);
+  Value *wanted = sizes.empty() ? nullptr : sizes.front()->getArgOperand(1);
+  if (!unit.isGpu() || unit.source.threadBound == 1 || wanted == nullptr ||
+      wanted == ConstantInt::get(wanted->getType(), 1) || costOf(loop) > shortLoopInstructions ||
+      overlapFor(accessesOf(loop)) == 1)
+    return false;
+  Loop *single = addFallback(loop, tree, loops, [&](IRBuilderBase &builder) {
+    Value *hasSeveral = builder.CreateICmpNE(wanted, builder.getInt32(1));
+    if (unit.source.threadBound != 0)
+      return hasSeveral;
+    return builder.CreateAnd(
+        hasSeveral,
+        builder.CreateICmpNE(emitCall(builder, primitive::teamSize), builder.getInt32(1)));
+  });
+  if (single == nullptr)
+    return false;
+  single->setLoopID(nullptr);
+  addStringMetadataToLoop(single, "llvm.loop.unroll.count", 1);
+  return true;
+}
+
+void markLoopsOf(Unit &unit, Function &function, bool mayHaveOneWorker) {
+  DominatorTree tree(function);
+  LoopInfo loops(tree);
   const auto isSharedOut = [](const Loop *loop) {
     return findOptionMDForLoop(loop, attribute::sharedOut) != nullptr;
   };
@@ -153,7 +178,10 @@ void markLoopsOf(Unit &unit, Function &function, bool mayBeSequential) {
     const SmallVector<Instruction *> accesses = accessesOf(*loop);
     if (!loop->isInnermost() || !all_of(accesses, isPlainAccess))
       continue;
-    if (!mayBeSequential && !hasPrivateMemory(unit, function))
+    const bool hasPrivate = hasPrivateMemory(unit, function);
+    const bool mayBeSequential =
+        mayHaveOneWorker && (hasPrivate || !setAsideSingleThread(unit, *loop, tree, loops));
+    if (!mayBeSequential && !hasPrivate)
       markIndependent(*loop, accesses);
     if (!unit.isGpu() && unit.variant.freeGeometry)
       giveCoresEnough(unit, *loop);
@@ -172,7 +200,9 @@ uint32_t overlapFor(ArrayRef<Instruction *> accesses) {
 void markIndependentLoops(Unit &unit) {
   for (CallInst *fork : unit.forks())
     if (fork->hasFnAttr(attribute::anonymous))
-      markLoopsOf(unit, *fork->getCalledFunction(), unit.mayHaveOneThread(fork));
+      markLoopsOf(unit, *fork->getCalledFunction(),
+                  unit.mayHaveOneThread(fork) &&
+                      (unit.source.mayHaveOneTeam || !fork->hasFnAttr(attribute::combined)));
   if (unit.variant.teamLayout == TeamLayout::WorkItem)
     markLoopsOf(unit, *unit.entry, unit.source.mayHaveOneTeam);
 }

@@ -161,8 +161,12 @@ void interleave(Unit &unit) {
   });
   if (!isWanted)
     return;
+  // Without the first round, some loops' counts are still in a form that LLVM cannot follow.
+  constexpr StringLiteral tidying =
+      "function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg)";
+  unit.run(tidying);
   runVectoriser(unit, asRequested);
-  unit.run("function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg)");
+  unit.run(tidying);
 }
 
 } // namespace

@@ -192,6 +192,8 @@ void prepare(Unit &unit) {
     const RowUse use = loops.size() > 1 || any_of(found.front().accesses, IsaPred<StoreInst>)
                            ? RowUse::Heavy
                            : RowUse::ReadOnce;
+    if (use == RowUse::Heavy)
+      unit.plan.usualLanes = {maxLanes};
     Value *last = emitEstimate(builder, loops.front().last);
     lanes = emitLaneService(
         unit, builder, service::chooseLanes,

@@ -82,6 +82,10 @@ void prepare(Unit &unit) {
       emitLaneService(unit, builder, service::chooseLanes,
                       {emitLongest(builder, forks), builder.getInt32(static_cast<uint32_t>(use)),
                        builder.getInt32(unit.plan.mostTeamsInGroup), builder.getTrue()});
+  if (use == RowUse::Heavy)
+    unit.plan.usualLanes = {maxLanes, usualTeamThreads};
+  else if (use == RowUse::AcrossTeams)
+    unit.plan.usualLanes = {1};
   packTeams(unit, builder, lanes, TeamLayout::FewLanesOrGroup, /*obeysOneTeam=*/true);
   for (AllocaInst *local : shared)
     replaceInstruction(local,
@@ -104,6 +108,7 @@ const RegionStrategy strategy::loopOnLanes{
     },
     [](Unit &unit, IRBuilderBase &builder, CallInst &fork) {
       Value *lanes = unit.plan.lanes;
+      unit.plan.threadLimits.push_back(ForkSize(&fork).wanted);
       runThread(builder, fork,
                 {emitLane(builder, lanes), lanes, emitCall(builder, primitive::subGroupSize)});
     }};

@@ -1,0 +1,38 @@
+#include "support/Loops.h"
+
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/LoopSimplify.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+namespace ompspirv {
+
+Loop *addFallback(Loop &loop, DominatorTree &tree, LoopInfo &loops,
+                  function_ref<Value *(IRBuilderBase &)> emitCondition) {
+  if (loop.getExitingBlock() == nullptr || loop.getExitBlock() == nullptr)
+    return nullptr;
+  simplifyLoop(&loop, &tree, &loops, nullptr, nullptr, nullptr, /*PreserveLCSSA=*/false);
+  if (!loop.isLoopSimplifyForm() || !loop.isSafeToClone())
+    return nullptr;
+  formLCSSA(loop, tree, &loops, nullptr);
+  BasicBlock *test = loop.getLoopPreheader();
+  BasicBlock *start = SplitBlock(test, test->getTerminator(), &tree, &loops);
+  ValueToValueMapTy copies;
+  SmallVector<BasicBlock *> blocks;
+  Loop *fallback = cloneLoopWithPreheader(start, test, &loop, copies, "", &loops, &tree, blocks);
+  remapInstructionsInBlocks(blocks, copies);
+  BasicBlock *exiting = loop.getExitingBlock();
+  for (PHINode &result : loop.getExitBlock()->phis()) {
+    Value *own = result.getIncomingValueForBlock(exiting);
+    result.addIncoming(copies.count(own) != 0 ? static_cast<Value *>(copies[own]) : own,
+                       cast<BasicBlock>(copies[exiting]));
+  }
+
+  test->getTerminator()->eraseFromParent();
+  IRBuilder<> builder(test);
+  builder.CreateCondBr(emitCondition(builder), start, cast<BasicBlock>(copies[start]));
+  tree.recalculate(*test->getParent());
+  return fallback;
+}
+
+} // namespace ompspirv
