@@ -3,6 +3,7 @@
 #include "kernels/LoadedImage.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace ompspirv {
 namespace {
@@ -12,8 +13,8 @@ using namespace std::chrono_literals;
 constexpr uint64_t fewestLaunches = 4;
 /// Loading a version that an earlier run left in the cache takes some tenths of a millisecond.
 constexpr auto ageForLoading = 10ms;
-/// Building one takes a new process some tenths of a second.
-constexpr auto ageForBuilding = 250ms;
+/// The process that builds one holds the card up for about 15 ms when it starts.
+constexpr auto ageForBuilding = 500ms;
 
 bool isSize(LaunchField field) {
   using enum LaunchField;
@@ -85,13 +86,16 @@ void Specialiser::watch(std::span<const uint64_t> parameters) {
     return;
   if (steadyLaunches == 0 || changed != 0) {
     steadyLaunches = 0;
-    steadySince = Clock::now();
+    steadySince = lastLaunch = Clock::now();
+    longestPause = {};
     ageAtNextLook = ageForLoading;
     isOrdered = false;
   }
-  if (++steadyLaunches < fewestLaunches)
-    return;
-  if (const Clock::duration age = Clock::now() - steadySince; age >= ageAtNextLook)
+  // A program may launch once, check the result at length, and only then start its loop.
+  const Clock::time_point now = Clock::now();
+  longestPause = std::max(longestPause, now - std::exchange(lastLaunch, now));
+  const Clock::duration age = now - steadySince - longestPause;
+  if (++steadyLaunches >= fewestLaunches && age >= ageAtNextLook)
     seekVersion(age);
 }
 

@@ -52,6 +52,8 @@ private:
   std::vector<FixedParameter> steady;
   uint64_t steadyLaunches = 0;
   Clock::time_point steadySince;
+  Clock::time_point lastLaunch;
+  Clock::duration longestPause{};
   Clock::duration ageAtNextLook{};
   bool isOrdered = false;
 };
