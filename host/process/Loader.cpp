@@ -4,6 +4,7 @@
 #include "host/api/Libomp.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <dlfcn.h>
 #include <exception>
 #include <sys/stat.h>
@@ -31,6 +32,10 @@ bool hasOneThread() {
   return stat("/proc/self/task", &threads) == 0 && threads.st_nlink == 3;
 }
 
+/// Nsight Compute's library starts a thread from within the driver's first call, and waits for it.
+/// That thread needs the loader's lock.
+bool isUnderNvidiasProfiler() { return std::getenv("NV_TPS_LAUNCH_TOKEN") != nullptr; }
+
 } // namespace
 
 bool inspectProgram() {
@@ -38,7 +43,7 @@ bool inspectProgram() {
   mayOpen = programCallsAny({"dlopen", "dlmopen", "dlsym"});
   if (mayOpen || programCallsAny({"fork", "_Fork", "forkpty", "daemon"}))
     hooks = loadLoaderHooks();
-  opensLibraries = mayOpen && hooks != nullptr;
+  opensLibraries = mayOpen && hooks != nullptr && !isUnderNvidiasProfiler();
   return hooks != nullptr && hooks->canWatchLibraryStarts();
 }
 

@@ -4,9 +4,11 @@
 #include "backends/cuda/Api.h"
 
 #include <cstring>
+#include <dlfcn.h>
 #include <fstream>
 #include <map>
 #include <set>
+#include <thread>
 #include <unistd.h>
 
 namespace ompspirv::module_api {
@@ -47,6 +49,9 @@ void checkEventFlags(unsigned flags) {
 }
 
 Result init(unsigned /*flags*/) {
+  // As under Nsight Compute.
+  if (std::getenv("NV_TPS_LAUNCH_TOKEN") != nullptr)
+    std::thread([] { (void)dlopen("libm.so.6", RTLD_LAZY); }).join();
   ENTER();
   return cardCount() == 0 ? noDevice : success;
 }
