@@ -13,3 +13,9 @@ find_file(OMP_SPIRV_LIBDEVICE libdevice.10.bc
 find_file(OMP_SPIRV_OCML ocml.bc HINTS ${OMP_SPIRV_DEPS}/rocm/lib ENV ROCM_PATH /opt/rocm
           PATH_SUFFIXES amdgcn/bitcode DOC "ROCm's maths library, for AMD cards")
 find_program(OMP_SPIRV_LLD ld.lld HINTS ${LLVM_TOOLS_BINARY_DIR} DOC "LLVM's linker, for AMD cards")
+
+# To find what a shared library needs, conda's `ld` puts its sysroot before that library's run path.
+# This prefix leads out of the sysroot again, and changes nothing when the program runs.
+if(EXISTS ${LLVM_TOOLS_BINARY_DIR}/../conda-meta)
+  string(REPEAT /.. 16 OMP_SPIRV_OUT_OF_SYSROOT)
+endif()

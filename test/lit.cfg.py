@@ -37,6 +37,8 @@ if os.path.exists(f"{config.llvm_libraries}/libomptarget.so"):
     config.available_features.add("stock-libomptarget")
 if config.llvm_tools.startswith("/usr/lib/") and shutil.which("dpkg-shlibdeps"):
     config.available_features.add("debian")
+if config.llvm_tools.startswith(config.deps):
+    config.available_features.add("conda")
 if config.built_with_clang:
     config.available_features.add("libfuzzer")
 trial = "unshare --map-root-user --mount mount -t tmpfs none /mnt"

@@ -1,7 +1,7 @@
 // A program that knows nothing of OpenMP opens and closes two offloading libraries again and again.
 // RUN: %offload-cc -fPIC -shared %S/../Inputs/answer.c -o %t.first.so
 // RUN: %offload-cc -fPIC -shared -DNAME=other %S/../Inputs/answer.c -o %t.second.so
-// RUN: %stock-clang -I%S/../Inputs %s -o %t
+// RUN: %stock-clang -I%S/../Inputs %s -ldl -o %t
 // RUN: %run %t %t.first.so %t.second.so
 #include "check.h"
 

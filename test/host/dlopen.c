@@ -1,7 +1,7 @@
 // A program that does not offload opens and closes a library that does, again and again. It links
 // libomp, which must find our devices although the library is local.
 // RUN: %offload-cc -fPIC -shared -DNAME=increment %S/Inputs/increment.c -o %t.so
-// RUN: clang -fopenmp -I%S/../Inputs %s -o %t && %run %t %t.so
+// RUN: clang -fopenmp -I%S/../Inputs %s -ldl -o %t && %run %t %t.so
 #include "check.h"
 
 #include <dlfcn.h>

@@ -25,6 +25,20 @@ void *SharedLibrary::symbol(const char *name) const {
   return address;
 }
 
+// g++ marks a template's static variables as unique. The loader then lets all libraries share the
+// first, whatever their versions and whatever `dlopen` was told.
+void SharedLibrary::requireOwnLlvm() const {
+  const void *own = dlsym(handle, "LLVMContextCreate");
+  const void *unique =
+      dlsym(handle, "_ZZN4llvm10FoldingSetINS_6SDNodeEE17getFoldingSetInfoEvE4Info");
+  (void)dlerror(); // Or the program's next call would find ours.
+  if (own != nullptr && unique != nullptr && fileContaining(own) != fileContaining(unique))
+    throw Error(
+        "it would crash, because its ", fileContaining(own), " shares tables with ",
+        fileContaining(unique),
+        ", which the program has loaded. Use another driver, or an LLVM that was built with clang");
+}
+
 int flagsForDriverWithLlvm() {
   // A driver that binds to another LLVM than its own crashes. Deep binding prevents that, but also
   // bypasses a replaced malloc, and sanitizers refuse it; so it is used only when needed.

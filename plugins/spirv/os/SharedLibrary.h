@@ -16,6 +16,9 @@ public:
     function = reinterpret_cast<Function *>(symbol(name));
   }
 
+  /// Throws `Error` if the library's LLVM has been tied to another one in the process.
+  void requireOwnLlvm() const;
+
 private:
   [[nodiscard]] void *symbol(const char *name) const;
 

@@ -9,5 +9,5 @@ static inline long heapBytes(void) {
 #else
   const struct mallinfo heap = mallinfo();
 #endif
-  return (long)(heap.uordblks + heap.hblkhd);
+  return (long)heap.uordblks + (long)heap.hblkhd;
 }

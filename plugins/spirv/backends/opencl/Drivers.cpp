@@ -71,7 +71,9 @@ SharedLibrary openLibrary(const std::string &library) {
 
 Findings loadDriver(const std::string &library) {
   void *(*functionAddress)(const char *) = nullptr;
-  openLibrary(library).bind(functionAddress, "clGetExtensionFunctionAddress");
+  const SharedLibrary opened = openLibrary(library);
+  opened.requireOwnLlvm();
+  opened.bind(functionAddress, "clGetExtensionFunctionAddress");
   const auto getPlatforms =
       reinterpret_cast<clIcdGetPlatformIDsKHR_fn>(functionAddress("clIcdGetPlatformIDsKHR"));
   if (getPlatforms == nullptr)
