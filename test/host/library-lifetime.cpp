@@ -1,7 +1,7 @@
 // A library offloads while it is being opened and closed, and the process exits while a thread
 // offloads from a library that was opened after the first region ran.
 // RUN: %offload-cxx -fPIC -shared -DLIBRARY %s -o %t.so && cp %t.so %t.later.so
-// RUN: %stock-clang --driver-mode=g++ -I%S/../Inputs %s -ldl -o %t
+// RUN: %stock-clang --driver-mode=g++ -I%S/../Inputs %s -ldl -pthread -o %t
 // DEFINE: %{check} = %run env LIBOMPTARGET_SPIRV_CACHE_DIR=%t.cache %t %t.so %t.later.so 2>&1 | \
 // DEFINE:   FileCheck %s --implicit-check-not=omp-spirv
 // The loader's lock is held there, and a driver takes another path with a cached kernel.
