@@ -12,6 +12,9 @@
 namespace ompspirv {
 namespace {
 
+constexpr unsigned longestVector = 16;
+constexpr unsigned prohibitive = 1000;
+
 /// The CPU shape is costed as a machine with 512-bit vectors and no gathers or masks, which is
 /// what SPIR-V can say. Drivers split the vectors to suit the processor.
 class CostModel final : public TargetTransformInfoImplCRTPBase<CostModel> {
@@ -36,11 +39,13 @@ public:
     return TypeSize::getFixed(kind == TargetTransformInfo::RGK_Scalar ? 64 : 512);
   }
 
-  InstructionCost getScalarizationOverhead(VectorType * /*type*/, const APInt &lanes, bool inserts,
+  InstructionCost getScalarizationOverhead(VectorType *type, const APInt &lanes, bool inserts,
                                            bool extracts, TTI::TargetCostKind /*kind*/,
                                            bool /*intoPoison*/,
                                            ArrayRef<Value *> /*values*/) const override {
-    return lanes.popcount() * ((inserts ? 1 : 0) + (extracts ? 1 : 0));
+    return widthOf(type) > longestVector
+               ? prohibitive
+               : lanes.popcount() * ((inserts ? 1 : 0) + (extracts ? 1 : 0));
   }
 
   InstructionCost getOperandsScalarizationOverhead(ArrayRef<Type *> types,
@@ -56,8 +61,8 @@ public:
                                   TTI::OperandValueInfo /*value*/,
                                   const Instruction * /*access*/) const override {
     const bool isExpressible =
-        widthOf(type) <= 16 && !(type->isVectorTy() && type->isPtrOrPtrVectorTy());
-    return isExpressible ? 1 : 1000;
+        widthOf(type) <= longestVector && !(type->isVectorTy() && type->isPtrOrPtrVectorTy());
+    return isExpressible ? 1 : prohibitive;
   }
 
   InstructionCost getArithmeticInstrCost(unsigned opcode, Type *type, TTI::TargetCostKind kind,
