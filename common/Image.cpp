@@ -87,6 +87,8 @@ Image::Image(std::span<const char> bytes) {
       checkVariant(variant, blobs.size());
   }
   checkGlobals(contents.globals, blobs.size());
+  for (const Blob *blob : {&contents.debugImage, &contents.hostCode})
+    require(fits(blob->offset, blob->size, blobs.size()), "its code for debuggers lies outside it");
 }
 
 std::span<const char> Image::read(const Blob &blob) const {

@@ -47,6 +47,8 @@ void forEachKey(Is<Variant> auto &variant, const auto &visit) {
   visit("teamAreaBytes", variant.teamAreaBytes);
   visit("threadAreaBytes", variant.threadAreaBytes);
   visit("reductionRecordBytes", variant.reductionRecordBytes);
+  visit("plan", variant.plan, Presence::Optional);
+  visit("missedPlan", variant.missedPlan, Presence::Optional);
 }
 
 void forEachKey(Is<Kernel> auto &kernel, const auto &visit) {
@@ -79,6 +81,8 @@ void forEachKey(Is<Manifest> auto &manifest, const auto &visit) {
   visit("producer", manifest.producer);
   visit("kernels", manifest.kernels);
   visit("globals", manifest.globals);
+  visit("debugImage", manifest.debugImage, Presence::Optional);
+  visit("hostCode", manifest.hostCode, Presence::Optional);
 }
 
 using ArgumentTypes = std::vector<ArgumentType>;

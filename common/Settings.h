@@ -81,6 +81,10 @@ inline constexpr Setting profile{"LIBOMPTARGET_PROFILE", "PATH", "none",
                                  "Writes a trace that Perfetto opens."};
 inline constexpr Setting pluginProfile{"LIBOMPTARGET_PLUGIN_PROFILE", "t|1|f|0", "f",
                                        "Prints the time of each kernel and transfer at exit."};
+inline constexpr Setting debug{
+    "LIBOMPTARGET_SPIRV_DEBUG", "auto|on|off", "auto",
+    "Whether a CPU device runs kernels built with `-g -O0` in the form that a debugger can step "
+    "through; `auto` does if one is attached."};
 inline constexpr Setting translator{"LIBOMPTARGET_SPIRV_TRANSLATOR", "PATH",
                                     "the one found when omp-spirv was built",
                                     "The `llvm-spirv` program, which NVIDIA and AMD cards need for "
@@ -112,7 +116,7 @@ inline constexpr std::array all{
     &shape,      &cacheDirectory, &cacheSize,    &buildThreads,     &heapSize,      &stackSize,
     &printfSize, &poolThreshold,  &teams,        &teamsThreadLimit, &wait,          &info,
     &profile,    &pluginProfile,  &translator,   &libdevice,        &ocml,          &lld,
-    &clang,      &flang,          &dependencies, &icdVendors,       &icdFilenames};
+    &clang,      &flang,          &dependencies, &icdVendors,       &icdFilenames,  &debug};
 
 } // namespace settings
 } // namespace ompspirv

@@ -9,6 +9,7 @@
 #define EFFECT_Pure OMP_SPIRV_PURE
 #define EFFECT_Marks
 #define EFFECT_Meets
+#define EFFECT_Shows
 #define EFFECT_Any
 #define EFFECT_Ends __attribute__((noreturn))
 #define DECLARE_PRIMITIVE(name, symbol, effect, pass, ...)                                         \

@@ -2,6 +2,7 @@
 // name of the Khronos linker, and -Xoffload-linker-spirv64 passes it options.
 #include "RunAlone.h"
 #include "Workers.h"
+#include "debug/DebugImage.h"
 #include "frontend/FrontEnds.h"
 #include "native/Targets.h"
 #include "support/Files.h"
@@ -86,10 +87,11 @@ void link(const Arguments &arguments, StringRef executable) {
     return runAlone(program, passesToRun,
                     arguments.shape.getNumOccurrences() != 0 ? std::optional<Shape>(arguments.shape)
                                                              : std::nullopt);
-  lowerProgram(program, options);
   const unsigned workers =
       options.printAfter.empty() ? hardware_concurrency(arguments.jobs).compute_thread_count() : 1;
-  writeFile(arguments.output, buildImage(program, options, workers));
+  DebugImage forDebuggers(program, workers);
+  lowerProgram(program, options);
+  writeFile(arguments.output, forDebuggers.addTo(buildImage(program, options, workers)));
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 // Emits a kernel once for each choice among the optional features that would serve it.
 #include "Variants.h"
 
+#include "debug/DebugImage.h"
 #include "native/Targets.h"
 #include "spirv/Legalise.h"
 #include "support/Files.h"
@@ -78,6 +79,7 @@ Features findWanted(Unit &unit) {
 
 void lowerAndReport(Unit &unit, const LinkOptions &options) {
   lowerKernel(unit, options);
+  summarisePlan(unit);
   if (options.reports)
     errs() << "omp-spirv: " + describePlan(unit);
 }
@@ -106,6 +108,8 @@ std::unique_ptr<Unit> lowerUnit(const Program &program, const KernelSource &sour
 
 std::vector<Variant> compileKernel(const Program &program, const KernelSource &source, Shape shape,
                                    const LinkOptions &options, ImageWriter &image) {
+  if (auto variants = compileForDebugger(program, source, shape, image))
+    return *variants;
   const std::unique_ptr<Unit> lowered = lowerUnit(
       program, source, shape, shape == Shape::Cpu ? Warps::OfGangs : Warps::InMemory, options);
   Unit &unit = *lowered;

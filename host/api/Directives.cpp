@@ -1,6 +1,7 @@
 #include "host/api/Directives.h"
 
 #include "host/devices/Runtime.h"
+#include "host/launch/CrashReport.h"
 #include "host/launch/Region.h"
 #include "host/mapping/Construct.h"
 #include "host/mapping/Notes.h"
@@ -85,13 +86,16 @@ bool runKernel(OffloadDevice &device, const Ident *location, const void *region,
     throw Error("it has no SPIR-V image to run on device ", device.number,
                 "; compile and link its file with -fopenmp-targets=spirv64");
   name = kernel.name;
-  if (!kernel.isBuilt)
+  if (!kernel.isBuilt) {
+    nameForCrashes(device, kernel.handle,
+                   concat("target region ", describeKernel(name), describeLocation(location)));
     device.buildKernel(region, kernel);
+  }
 
   const ompt::Region event(ompt::Directive::Target, arguments.nowait(), device.number);
   if (wants(Info::Arguments))
     inform(device.number, "target region ", describeKernel(name), describeLocation(location));
-  const profile::HostSpan span("target", location);
+  const profile::HostSpan span("target", location, name);
   runRegion(device, kernel, arguments, clauses, runtime.deviceCount(),
             form == Form::Queueing && runtime.letsWorkStayQueued());
   --kernel.image->runningKernels;

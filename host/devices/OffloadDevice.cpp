@@ -196,7 +196,7 @@ OffloadDevice::RegionKernel OffloadDevice::beginKernel(const void *region) {
 }
 
 void OffloadDevice::buildKernel(const void *region, const RegionKernel &kernel) {
-  const profile::HostSpan span("build kernel");
+  const profile::HostSpan span("build kernel", nullptr, kernel.name);
   loader::withLock([&] { plugin.check(plugin.build_kernel(kernel.handle)); });
   const std::scoped_lock lock(kernelsMutex);
   if (const auto found = kernels.find(region);

@@ -3,6 +3,7 @@
 #include "common/Settings.h"
 #include "host/api/Libomp.h"
 #include "host/launch/Backlog.h"
+#include "host/launch/CrashReport.h"
 #include "host/process/DriverExit.h"
 #include "host/process/Loader.h"
 #include "host/stock/Stock.h"
@@ -83,6 +84,7 @@ Runtime::Runtime() {
   // Drivers do not survive fork, so a program that may call it starts them at their first use.
   startsLate = loader::inspectProgram();
   plugin = loadPlugin();
+  plugin.watch_crashes(reportCrash);
   profile::start();
   if (profile::active)
     plugin.enable_profiling();

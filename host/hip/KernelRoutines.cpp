@@ -50,7 +50,7 @@ void launch(Stream &stream, const Kernel &kernel, const Configuration &asked,
     return device.plugin.launch_kernel(queue, kernel.handle, &request);
   });
   if (profile::active)
-    profile::recordKernel(device.number, kernel.name, request, stream.lastTiming());
+    profile::recordKernel(device, kernel.handle, kernel.name, request, stream.lastTiming());
   if (wants(Info::Launches))
     inform(device.number, "launching kernel ", describeKernel(kernel.name), " with ",
            request.granted_teams, " blocks of ", request.granted_threads, " threads on ",

@@ -4,9 +4,11 @@
 
 #include "host/devices/Runtime.h"
 #include "host/hip/Memory.h"
+#include "host/launch/CrashReport.h"
 #include "host/launch/WorkStream.h"
 #include "host/process/Loader.h"
 #include "host/tracing/Profile.h"
+#include "host/tracing/Report.h"
 
 #include <cstring>
 #include <utility>
@@ -112,13 +114,29 @@ tgt_rtl_image *load(Device &device, Library &library) {
   return library.loaded[&device] = image;
 }
 
+/// A line for the report of a crash, or nothing.
+std::string describeHostPointers(const PluginApi &plugin, const Kernel &kernel) {
+  std::string list;
+  for (uint32_t index = 0; index < kernel.info.parameter_count; ++index)
+    if (uint64_t value = 0;
+        plugin.get_latest_pointer(kernel.handle, index, &value) != 0 &&
+        (value == 0 || locate(pointerTo(value), 1).kind == MemoryKind::Pageable))
+      list += concat(list.empty() ? "" : ", ", "parameter ", index + 1, " = ", hexadecimal(value));
+  return list.empty() ? list
+                      : concat("\nomp-spirv: note: its latest launch got pointers that lead to no "
+                               "allocation of HIP's: ",
+                               list);
+}
+
 Kernel build(Device &device, Library &library, const char *name) {
   const PluginApi &plugin = device.plugin;
   Kernel kernel{name};
   plugin.check(plugin.get_function(load(device, library), name, &kernel.handle));
-  const profile::HostSpan span("build kernel");
+  const profile::HostSpan span("build kernel", nullptr, name);
   loader::withLock([&] { plugin.check(plugin.build_kernel(kernel.handle)); });
   plugin.get_kernel_info(kernel.handle, &kernel.info);
+  nameForCrashes(device.offload, kernel.handle, "kernel " + describeKernel(name),
+                 [&plugin, kernel] { return describeHostPointers(plugin, kernel); });
   return kernel;
 }
 

@@ -36,11 +36,11 @@ void forEachRow(Rows to, Rows from, hipExtent extent, const Visit &visit) {
 
 /// `operation` is one of the plugin's.
 template <class Operation, class Source>
-void transfer(Stream &stream, const char *name, Operation operation, char *to, Source from,
-              uint64_t size) {
+void transfer(Stream &stream, profile::Transfer kind, Operation operation, char *to, Source from,
+              uint64_t size, const void *host = nullptr) {
   stream.issue([&](tgt_rtl_queue *queue) { return operation(queue, to, from, size); });
   if (profile::active)
-    profile::recordTransfer(stream.device.offload.number, name, size, stream.lastTiming());
+    profile::recordTransfer(stream.device.offload.number, kind, size, stream.lastTiming(), host);
 }
 
 /// For memory of a device that is not the stream's.
@@ -87,9 +87,9 @@ void copyNow(Stream &stream, Rows to, Rows from, hipExtent extent, bool waits) {
     return;
   }
 
-  const char *name = toDevice == fromDevice ? "copy within device"
-                     : toDevice             ? "copy to device"
-                                            : "copy to host";
+  const profile::Transfer kind = toDevice == fromDevice ? profile::Transfer::WithinDevice
+                                 : toDevice             ? profile::Transfer::ToDevice
+                                                        : profile::Transfer::ToHost;
   const auto operation = !toOurs    ? plugin.data_retrieve
                          : fromOurs ? plugin.data_copy
                                     : plugin.data_submit;
@@ -99,7 +99,10 @@ void copyNow(Stream &stream, Rows to, Rows from, hipExtent extent, bool waits) {
     stream.waitForTurn();
   bool holdsPageable = target.kind == MemoryKind::Pageable;
   forEachRow(to, from, extent, [&](char *row, const char *other, uint64_t size) {
-    transfer(stream, name, operation, row, other, size);
+    transfer(stream, kind, operation, row, other, size,
+             toDevice == fromDevice ? nullptr
+             : toDevice             ? other
+                                    : row);
     holdsPageable |= source.kind == MemoryKind::Pageable && size > takenAtOnce;
   });
   if (holdsPageable || (waits && !(toDevice && fromDevice)))
@@ -110,11 +113,12 @@ void copyNow(Stream &stream, Rows to, Rows from, hipExtent extent, bool waits) {
 void fillRow(Stream &stream, char *row, std::string_view pattern, uint64_t size) {
   const PluginApi &plugin = stream.plugin;
   if (pattern.find_first_not_of(pattern.front()) == pattern.npos)
-    return transfer(stream, "fill", plugin.data_fill, row, pattern.front(), size);
+    return transfer(stream, profile::Transfer::Fill, plugin.data_fill, row, pattern.front(), size);
   for (size_t index = 0; index < pattern.size(); ++index)
-    transfer(stream, "fill", plugin.data_fill, row + index, pattern[index], 1);
+    transfer(stream, profile::Transfer::Fill, plugin.data_fill, row + index, pattern[index], 1);
   for (uint64_t done = pattern.size(); done < size; done *= 2)
-    transfer(stream, "fill", plugin.data_copy, row + done, row, std::min(done, size - done));
+    transfer(stream, profile::Transfer::Fill, plugin.data_copy, row + done, row,
+             std::min(done, size - done));
 }
 
 void fillNow(Stream &stream, Rows to, std::string_view pattern, hipExtent extent, bool waits) {

@@ -15,7 +15,9 @@ constexpr size_t maxSuspects = 8;
 
 class Suspects {
 public:
-  Suspects(OffloadDevice &device, std::span<const Item> items) : device(device) {
+  Suspects(OffloadDevice &device, std::span<const Item> items, bool trustsHostMemory,
+           bool namesNull)
+      : device(device), trustsHostMemory(trustsHostMemory), namesNull(namesNull) {
     // The pointer of an attachment comes just before its pointee.
     for (size_t index = 1; index < items.size(); ++index)
       if (items[index].attach != Item::Attach::Never && items[index].mapping != nullptr)
@@ -30,9 +32,21 @@ public:
         addPointersWithin(item);
   }
 
-  std::string text;
+  [[nodiscard]] std::string note() const {
+    if (text.empty())
+      return {};
+    return concat("\nomp-spirv: note: the kernel got pointers to memory that is not mapped: ", text,
+                  "; if it uses one, add a clause such as map(p[0:n])");
+  }
 
 private:
+  [[nodiscard]] bool isMeantForDevice(Address address) const {
+    if (trustsHostMemory)
+      return device.canReach(address, 1);
+    return device.isSharedBlock(address, 1) ||
+           device.plugin.is_device_memory(device.index, pointerTo(address)) != 0;
+  }
+
   static std::string nameOf(const Item &item) {
     return describeName(item.name, concat("list item ", item.clause + 1, " (-g gives its name)"));
   }
@@ -43,7 +57,7 @@ private:
   }
 
   void addPointer(const Item &item) {
-    if (item.begin != 0 && !(device.canReach(item.begin, 1) && isHostMemory(item.begin)))
+    if (item.begin == 0 ? namesNull : !(isMeantForDevice(item.begin) && isHostMemory(item.begin)))
       add(nameOf(item), item.begin);
   }
 
@@ -60,12 +74,15 @@ private:
                                       : redirectedCells.contains(cell);
       Address value = 0;
       if (!hasDeviceValue && readHost(cell, &value, sizeof value) && isHostMemory(value) &&
-          !device.canReach(value, 1))
+          !isMeantForDevice(value))
         add(concat("byte ", cell - item.begin, " of ", nameOf(item)), value);
     }
   }
 
   OffloadDevice &device;
+  bool trustsHostMemory;
+  bool namesNull;
+  std::string text;
   std::set<Address> redirectedCells;
   std::set<Address> values;
 };
@@ -73,11 +90,12 @@ private:
 } // namespace
 
 std::string describeUnmappedPointers(OffloadDevice &device, std::span<const Item> items) {
-  const Suspects suspects(device, items);
-  if (suspects.text.empty())
-    return {};
-  return concat("\nomp-spirv: note: the kernel got pointers to memory that is not mapped: ",
-                suspects.text, "; if it uses one, add a clause such as map(p[0:n])");
+  return Suspects(device, items, /*trustsHostMemory=*/true, /*namesNull=*/false).note();
+}
+
+std::string describePointersOfCrash(OffloadDevice &device, std::span<const Item> items,
+                                    bool namesNull) {
+  return Suspects(device, items, device.sharesHostMemory, namesNull).note();
 }
 
 } // namespace ompspirv

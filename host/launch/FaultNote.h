@@ -11,4 +11,9 @@ namespace ompspirv {
 /// device is a pointer that the program forgot to map, so the line names those that the kernel got.
 std::string describeUnmappedPointers(OffloadDevice &device, std::span<const Item> items);
 
+/// The same for a kernel that crashed on a CPU, where a host pointer is not wrong by itself, but
+/// still the likely cause. `namesNull` adds the pointers that are null.
+std::string describePointersOfCrash(OffloadDevice &device, std::span<const Item> items,
+                                    bool namesNull);
+
 } // namespace ompspirv

@@ -1,6 +1,7 @@
 #include "host/launch/Region.h"
 
 #include "host/api/Libomp.h"
+#include "host/launch/CrashReport.h"
 #include "host/launch/FaultNote.h"
 #include "host/launch/Unobservable.h"
 #include "host/mapping/Construct.h"
@@ -154,6 +155,10 @@ void runRegion(OffloadDevice &device, const OffloadDevice::RegionKernel &kernel,
   // While profiling, the launch itself waits for the kernel.
   bool mayHaveRun = profile::active;
   try {
+    // A region that stays queued has been shown to use no unmapped pointer.
+    std::optional<RunningRegion> running;
+    if (device.info.is_gpu == 0 && !construct.stream.mayStayQueued)
+      running.emplace(kernel.handle, construct.items());
     {
       const ompt::Submission submission(launch.teams[0]);
       construct.stream.launch(kernel, launch);

@@ -1,7 +1,5 @@
 #include "host/launch/WorkStream.h"
 
-#include "host/tracing/Profile.h"
-
 #include <cstring>
 #include <utility>
 
@@ -60,35 +58,37 @@ tgt_rtl_queue *WorkStream::queueForWork() {
 
 void WorkStream::write(Address to, const void *host, uint64_t size) {
   usesHostMemory |= size > device.info.bytes_taken_at_once;
-  finishTransfer(plugin.data_submit(queueForWork(), pointerTo(to), host, size), "copy to device",
-                 size);
+  finishTransfer(plugin.data_submit(queueForWork(), pointerTo(to), host, size),
+                 profile::Transfer::ToDevice, size, host);
 }
 
 void WorkStream::read(void *host, Address from, uint64_t size) {
   usesHostMemory = true;
-  finishTransfer(plugin.data_retrieve(queueForWork(), host, pointerTo(from), size), "copy to host",
-                 size);
+  finishTransfer(plugin.data_retrieve(queueForWork(), host, pointerTo(from), size),
+                 profile::Transfer::ToHost, size, host);
 }
 
 void WorkStream::copy(Address to, Address from, uint64_t size) {
   finishTransfer(plugin.data_copy(queueForWork(), pointerTo(to), pointerTo(from), size),
-                 "copy within device", size);
+                 profile::Transfer::WithinDevice, size);
 }
 
 void WorkStream::fill(Address to, uint8_t byte, uint64_t size) {
-  finishTransfer(plugin.data_fill(queueForWork(), pointerTo(to), byte, size), "fill", size);
+  finishTransfer(plugin.data_fill(queueForWork(), pointerTo(to), byte, size),
+                 profile::Transfer::Fill, size);
 }
 
 void WorkStream::launch(const OffloadDevice::RegionKernel &kernel, tgt_rtl_launch &launch) {
   plugin.check(plugin.launch_kernel(queueForWork(), kernel.handle, &launch));
   if (profile::active)
-    profile::recordKernel(device.number, kernel.name, launch, lastTiming());
+    profile::recordKernel(device, kernel.handle, kernel.name, launch, lastTiming());
 }
 
-void WorkStream::finishTransfer(int32_t status, const char *kind, uint64_t size) const {
+void WorkStream::finishTransfer(int32_t status, profile::Transfer kind, uint64_t size,
+                                const void *host) const {
   plugin.check(status);
   if (profile::active)
-    profile::recordTransfer(device.number, kind, size, lastTiming());
+    profile::recordTransfer(device.number, kind, size, lastTiming(), host);
 }
 
 tgt_rtl_timing WorkStream::lastTiming() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/launch/Backlog.h"
+#include "host/tracing/Profile.h"
 
 #include <array>
 #include <memory_resource>
@@ -57,7 +58,8 @@ private:
   };
 
   tgt_rtl_queue *queueForWork();
-  void finishTransfer(int32_t status, const char *kind, uint64_t size) const;
+  void finishTransfer(int32_t status, profile::Transfer kind, uint64_t size,
+                      const void *host = nullptr) const;
   [[nodiscard]] tgt_rtl_timing lastTiming() const;
   char *stage(uint64_t size);
 

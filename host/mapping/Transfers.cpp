@@ -86,6 +86,7 @@ void Transfers::start(WorkStream &stream, int device, Parcel *parcel) {
       continue;
     const std::span<const Piece> block = std::span(pieces).first(range.piecesEnd).subspan(started);
     started = range.piecesEnd;
+    const profile::CopiedItem item(range.name);
     if (range.mapping->memory == TGT_RTL_MEMORY_HOST)
       copyInHostMemory(stream, block);
     else if (range.mapping->isInParcel && toDevice)

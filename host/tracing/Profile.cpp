@@ -1,143 +1,80 @@
 #include "host/tracing/Profile.h"
 
 #include "common/Settings.h"
+#include "host/devices/OffloadDevice.h"
 #include "host/tracing/Report.h"
+#include "host/tracing/Summary.h"
+#include "host/tracing/Trace.h"
 
-#include <algorithm>
 #include <chrono>
-#include <cstring>
-#include <filesystem>
-#include <fstream>
 #include <iomanip>
-#include <map>
 #include <mutex>
-#include <nlohmann/json.hpp>
-#include <set>
-#include <sys/syscall.h>
 #include <unistd.h>
 #include <utility>
 
 namespace ompspirv::profile {
 namespace {
 
-struct Totals {
-  uint64_t calls = 0;
-  uint64_t nanoseconds = 0;
-  uint64_t shortest = UINT64_MAX;
-  uint64_t longest = 0;
-  uint64_t bytes = 0;
-};
-
-/// A track group in the trace: the host's is 0, and a device's is its number plus one.
-constexpr int hostGroup = 0;
-
-class Recorder {
-public:
-  Recorder(std::optional<std::string> path, bool wantsTable)
-      : tracePath(std::move(path)), wantsTable(wantsTable) {
-    if (!tracePath)
-      return;
-    if (const size_t mark = tracePath->find("%p"); mark != std::string::npos)
-      tracePath->replace(mark, 2, concat(process));
-    tracePath = std::filesystem::absolute(*tracePath);
-    // Events wait in a file, so that memory stays flat, but not in the final one, which the stock
-    // library overwrites if it is in the process too. A buffer would be flushed again after a fork.
-    spool = std::tmpfile();
-    if (spool == nullptr || !std::ofstream(*tracePath))
-      throw Error("cannot write the trace ", *tracePath, ": ", std::strerror(errno),
-                  "; change LIBOMPTARGET_PROFILE");
-    (void)std::setvbuf(spool, nullptr, _IONBF, 0);
-  }
-
-  void add(int group, const std::string &name, const char *category, tgt_rtl_timing time,
-           const nlohmann::json &details, uint64_t bytes = 0) {
-    const uint64_t length = time.end - time.start;
-    const std::scoped_lock lock(mutex);
-    if (group != hostGroup) {
-      Totals &row = rows[{group - 1, name}];
-      ++row.calls;
-      row.nanoseconds += length;
-      row.shortest = std::min(row.shortest, length);
-      row.longest = std::max(row.longest, length);
-      row.bytes += bytes;
-    }
-    if (spool == nullptr)
-      return;
-    if (groups.insert(group).second)
-      write({{"ph", "M"},
-             {"name", "process_name"},
-             {"pid", group},
-             {"args", {{"name", group == hostGroup ? "host" : concat("device ", group - 1)}}}});
-    write({{"ph", "X"},
-           {"name", name},
-           {"cat", category},
-           {"pid", group},
-           {"tid", syscall(SYS_gettid)},
-           {"ts", static_cast<double>(time.start) / 1e3},
-           {"dur", static_cast<double>(length) / 1e3},
-           {"args", details}});
-  }
-
-  void finish() {
-    if (getpid() != process)
-      return;
-    const std::scoped_lock lock(mutex);
-    if (std::exchange(wantsTable, false))
-      printTable();
-    if (spool == nullptr)
-      return;
-    std::ofstream trace(*tracePath);
-    trace << R"({"traceEvents":[)";
-    lostEvents = std::fseek(spool, 0, SEEK_SET) != 0 || lostEvents;
-    std::array<char, BUFSIZ> buffer{};
-    while (const size_t size = std::fread(buffer.data(), 1, buffer.size(), spool))
-      trace.write(buffer.data(), static_cast<std::streamsize>(size));
-    trace << "\n]}\n" << std::flush;
-    if (!trace || lostEvents)
-      report(concat("the trace ", *tracePath, " is incomplete; is its disk or /tmp full?"));
-    (void)std::fclose(std::exchange(spool, nullptr));
-  }
-
-private:
-  void write(const nlohmann::json &event) {
-    const std::string line = (std::exchange(hasEvents, true) ? ",\n" : "\n") +
-                             event.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-    lostEvents = lostEvents || std::fwrite(line.data(), 1, line.size(), spool) != line.size();
-  }
-
-  void printTable() const {
-    std::vector<std::pair<std::pair<int, std::string>, Totals>> sorted(rows.begin(), rows.end());
-    std::ranges::sort(sorted, std::greater(),
-                      [](const auto &row) { return row.second.nanoseconds; });
-    std::ostringstream table;
-    const auto printRow = [&](const auto &name, const auto &...cells) {
-      ((table << std::setw(12) << cells << ' '), ...);
-      table << ' ' << name;
-    };
-    table << "time on the devices\n" << std::fixed << std::setprecision(3);
-    printRow("name", "device", "calls", "total ms", "mean us", "min us", "max us", "MB");
-    for (const auto &[key, row] : sorted) {
-      const auto total = static_cast<double>(row.nanoseconds);
-      table << '\n';
-      printRow(key.second, key.first, row.calls, total / 1e6, total / 1e3 / row.calls,
-               row.shortest / 1e3, row.longest / 1e3, row.bytes / 1e6);
-    }
-    report(table.str());
-  }
-
+struct Recorder {
   const pid_t process = getpid();
-  std::optional<std::string> tracePath;
-  bool wantsTable;
-
   std::mutex mutex;
-  std::map<std::pair<int, std::string>, Totals> rows;
-  std::FILE *spool = nullptr;
-  std::set<int> groups;
-  bool hasEvents = false;
-  bool lostEvents = false;
+  std::optional<Trace> trace;
+  std::optional<Summary> summary;
+  /// A hash of what was last copied, either way, by device and by the host's address and size.
+  std::map<std::tuple<int, const void *, uint64_t>, size_t> copiedBytes;
 };
 
 Recorder *recorder;
+thread_local const HostSpan *innermostSpan;
+
+/// Before any lock is taken, since it may wait for the dynamic loader.
+Place currentPlace() {
+  const std::string text = innermostSpan != nullptr ? innermostSpan->place() : "";
+  return text.empty() ? Place::ofCaller() : Place{text};
+}
+
+Row &addToRow(Summary &summary, int device, const std::string &name, tgt_rtl_timing time) {
+  Row &row = summary.rows[{device, name}];
+  ++row.calls;
+  row.nanoseconds += time.end - time.start;
+  row.length.add(time.end - time.start);
+  return row;
+}
+
+/// A GPU hides its latency with far fewer threads than it can hold. A brief launch would gain
+/// nothing from more.
+bool isSparse(const tgt_rtl_device_info &info, const tgt_rtl_launch &launch, uint64_t nanoseconds) {
+  return info.is_gpu != 0 ? launch.share_of_device <= 0.125F && nanoseconds >= 20'000
+                          : launch.share_of_device <= 0.5F && nanoseconds >= 100'000;
+}
+
+std::string explainSparse(const tgt_rtl_launch &launch) {
+  const auto count = [](uint64_t number, const char *noun) {
+    return concat(number, ' ', noun, number == 1 ? "" : "s");
+  };
+  const std::string text =
+      concat(count(launch.granted_teams, "team"), " of ", count(launch.granted_threads, "thread"),
+             " can use ", std::setprecision(2), 100 * launch.share_of_device, "% of it");
+  const uint64_t asked =
+      uint64_t{launch.teams[0]} * std::max(launch.teams[1], 1U) * std::max(launch.teams[2], 1U);
+  if (asked == launch.granted_teams)
+    return text + (asked == 1 ? ", because it has no `teams` or asks for one"
+                              : ", because it asks for no more teams");
+  if (launch.trip_count != 0 &&
+      launch.trip_count <= uint64_t{launch.granted_teams} * launch.granted_threads)
+    return concat(text, ", because its loop has only ", count(launch.trip_count, "iteration"));
+  return text;
+}
+
+bool repeatsLastCopy(int device, const void *host, uint64_t size) {
+  constexpr size_t mostRanges = 1 << 16;
+  const size_t hash = std::hash<std::string_view>()({static_cast<const char *>(host), size});
+  const std::scoped_lock lock(recorder->mutex);
+  if (recorder->copiedBytes.size() == mostRanges)
+    recorder->copiedBytes.clear();
+  const auto [last, isNew] = recorder->copiedBytes.try_emplace({device, host, size}, hash);
+  return std::exchange(last->second, hash) == hash && !isNew;
+}
 
 } // namespace
 
@@ -145,34 +82,120 @@ void start() {
   const std::string table = settings::pluginProfile.choice().value_or("f");
   const bool wantsTable = table == "t" || table == "1";
   const std::optional<std::string> tracePath = settings::profile.text();
-  active = wantsTable || tracePath;
-  if (active)
-    recorder = new Recorder(tracePath, wantsTable);
+  if (!wantsTable && !tracePath)
+    return;
+  recorder = new Recorder;
+  if (tracePath)
+    recorder->trace.emplace(*tracePath);
+  if (wantsTable)
+    recorder->summary.emplace();
+  active = true;
 }
 
 // A library's destructor runs after every atexit handler and static destructor of the program.
 __attribute__((destructor)) void finish() {
-  if (recorder != nullptr)
-    recorder->finish();
+  if (recorder == nullptr || getpid() != recorder->process)
+    return;
+  const std::scoped_lock lock(recorder->mutex);
+  if (recorder->summary) {
+    report(recorder->summary->table());
+    for (const std::string &finding : recorder->summary->findings())
+      report(finding);
+  }
+  if (recorder->trace)
+    recorder->trace->finish();
+  recorder->summary.reset();
+  recorder->trace.reset();
 }
 
-void recordKernel(int device, const char *name, const tgt_rtl_launch &launch, tgt_rtl_timing time) {
-  recorder->add(
-      device + 1, describeKernel(name), "kernel", time,
-      {{"symbol", name}, {"teams", launch.granted_teams}, {"threads", launch.granted_threads}});
+void recordKernel(const OffloadDevice &device, tgt_rtl_kernel *kernel, const char *symbol,
+                  const tgt_rtl_launch &launch, tgt_rtl_timing time) {
+  const std::string name = describeKernel(symbol);
+  tgt_rtl_kernel_description description{};
+  device.plugin.describe_kernel(kernel, &description);
+  std::unique_lock lock(recorder->mutex);
+  const bool isFirst =
+      recorder->summary && !recorder->summary->rows.contains({device.number, name});
+  lock.unlock();
+  const Place place = isFirst ? currentPlace() : Place();
+  lock.lock();
+  if (recorder->trace)
+    recorder->trace->add(device.number, name, "kernel", time,
+                         {{"symbol", symbol},
+                          {"teams", launch.granted_teams},
+                          {"threads", launch.granted_threads},
+                          {"plan", description.plan}});
+  if (!recorder->summary)
+    return;
+  std::optional<KernelSummary> &known =
+      addToRow(*recorder->summary, device.number, name, time).kernel;
+  if (!known)
+    known = {place, description.plan, description.missed_plan, description.registers,
+             description.spill_bytes};
+  known->teams.add(launch.granted_teams);
+  known->threads.add(launch.granted_threads);
+  if (const uint64_t length = time.end - time.start; isSparse(device.info, launch, length)) {
+    known->sparseNanoseconds += length;
+    if (length > known->longestSparse) {
+      known->longestSparse = length;
+      known->whySparse = explainSparse(launch);
+    }
+  }
 }
 
-void recordTransfer(int device, const char *kind, uint64_t bytes, tgt_rtl_timing time) {
-  recorder->add(device + 1, kind, "transfer", time, {{"bytes", bytes}}, bytes);
+void recordTransfer(int device, Transfer kind, uint64_t bytes, tgt_rtl_timing time,
+                    const void *host) {
+  constexpr std::array names{"copy to device", "copy to host", "copy within device", "fill"};
+  const char *name = names.at(static_cast<size_t>(kind));
+  const std::string item = describeName(CopiedItem::name, "");
+  const bool repeats = host != nullptr && repeatsLastCopy(device, host, bytes);
+  const Place place = repeats ? currentPlace() : Place();
+  const std::scoped_lock lock(recorder->mutex);
+  if (recorder->trace) {
+    nlohmann::json details{{"bytes", bytes}};
+    if (!item.empty())
+      details["variable"] = item;
+    if (repeats)
+      details["unchanged"] = true;
+    recorder->trace->add(device, name, "transfer", time, details);
+  }
+  if (!recorder->summary)
+    return;
+  addToRow(*recorder->summary, device, name, time).bytes += bytes;
+  if (!repeats)
+    return;
+  RepeatedCopies &copies = recorder->summary->repeatedCopies[{place, kind == Transfer::ToDevice}];
+  ++copies.count;
+  copies.nanoseconds += time.end - time.start;
+  copies.bytes += bytes;
+  if (!item.empty())
+    copies.bytesByName[item] += bytes;
 }
 
 uint64_t HostSpan::now() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-void HostSpan::record() const {
-  recorder->add(hostGroup, name + describeLocation(location), "host", {begin, now()},
-                nlohmann::json::object());
+void HostSpan::open() {
+  outer = std::exchange(innermostSpan, this);
+  begin = now();
+}
+
+std::string HostSpan::place() const {
+  if (const std::string line = describeLine(location); !line.empty())
+    return line;
+  return kernel != nullptr ? describeKernel(kernel) : "";
+}
+
+void HostSpan::close() const {
+  innermostSpan = outer;
+  const tgt_rtl_timing time{begin, now()};
+  const std::scoped_lock lock(recorder->mutex);
+  if (recorder->trace)
+    recorder->trace->add(Trace::host,
+                         concat(name, kernel != nullptr ? " " + describeKernel(kernel) : "",
+                                describeLocation(location)),
+                         "host", time, nlohmann::json::object());
 }
 
 } // namespace ompspirv::profile

@@ -45,6 +45,13 @@ std::string describeLocation(const Ident *location) {
   return concat(" at ", field(text, 0), ':', field(text, 2), ':', field(text, 3));
 }
 
+std::string describeLine(const Ident *location) {
+  if (describeLocation(location).empty())
+    return {};
+  const std::string_view file = field(location->text, 0);
+  return concat(file.substr(file.rfind('/') + 1), ':', field(location->text, 2));
+}
+
 std::string describeName(const char *name, std::string_view fallback) {
   if (name == nullptr)
     return std::string(fallback);

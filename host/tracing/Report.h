@@ -51,6 +51,8 @@ auto orStop(const Action &action) noexcept {
 
 /// ` at file:line:column`, or nothing without -g.
 std::string describeLocation(const Ident *location);
+/// `file:line`, without the file's folder; or nothing without -g.
+std::string describeLine(const Ident *location);
 /// A list item as the user wrote it; without -g, `fallback`.
 std::string describeName(const char *name, std::string_view fallback);
 /// `'a[0:n]' (40 bytes at 0x...)`, or without -g only the second part.

@@ -87,6 +87,11 @@ struct Variant {
   uint64_t teamAreaBytes = 0;
   uint64_t threadAreaBytes = 0;
   uint64_t reductionRecordBytes = 0;
+
+  /// For profiles: its strategies in a few words, and what kept it from much faster ones, if
+  /// anything did.
+  std::string plan;
+  std::string missedPlan;
 };
 
 /// A parameter of the source's kernel. It travels as 64-bit words, low bytes first, and what lies
@@ -142,6 +147,10 @@ struct Manifest {
   std::string producer; ///< The product and version that linked it.
   std::vector<Kernel> kernels;
   Globals globals;
+  /// Unless it is empty: a whole image of the same program, which a debugger can step through.
+  Blob debugImage;
+  /// Only in such an image, whose variants have no SPIR-V: a shared library with every entry point.
+  Blob hostCode;
 };
 
 /// A view of an image's bytes, which must outlive it.

@@ -140,6 +140,10 @@ using Routine = Type;
   X(groupBarrier, group_barrier, Meets, "call-atomic-builtins", void()) \
   X(firstCycle, first_cycle, Any, "read-clock", uint64_t()) \
   \
+  /* Only in the image for debuggers. Each names an entry of linker/debug/SourceMarks.h. */ \
+  X(sourceLine, source_line, Shows, "choose-atomic-width", void(uint32_t)) \
+  X(sourceVariable, source_variable, Shows, "choose-atomic-width", void(uint32_t, void *)) \
+  \
   /* Starts as zeros in the serial part and in each thread of each region. */ \
   X(threadLocal, thread_local, Pure, "bind-thread-locals", void *(ThreadLocal, uint64_t bytes)) \
   /* `Votes` starts undefined. The others are zeroed before each region that uses them. */ \

@@ -15,7 +15,7 @@ extern "C" {
 
 #define TGT_RTL_API __attribute__((visibility("default")))
 
-enum { TGT_RTL_VERSION = 6 };
+enum { TGT_RTL_VERSION = 7 };
 
 typedef struct tgt_rtl_image tgt_rtl_image;   /* An image loaded on one device. */
 typedef struct tgt_rtl_kernel tgt_rtl_kernel; /* Lives as long as its image. */
@@ -61,7 +61,24 @@ typedef struct {
   /* Set by the plugin: what it launched. */
   uint32_t granted_teams;
   uint32_t granted_threads;
+  float share_of_device; /* Only while profiling: how much of it the launch can keep busy, to 1. */
 } tgt_rtl_launch;
+
+/* What a profile shows of a kernel. The texts last as long as it does, and may be empty. */
+typedef struct {
+  const char *plan;
+  const char *missed_plan; /* What kept it from a much faster one. */
+  int32_t registers;       /* These two are of one thread, and -1 if the driver does not tell. */
+  int32_t spill_bytes;
+} tgt_rtl_kernel_description;
+
+/* A signal that a kernel's code has raised on a CPU. */
+typedef struct {
+  tgt_rtl_kernel *kernel;
+  int32_t signal;
+  int32_t has_address; /* Of the memory that it touched. */
+  uint64_t address;
+} tgt_rtl_crash;
 
 /* What a launch that gets exactly the sizes that it asks for must know of its kernel. */
 typedef struct {
@@ -133,6 +150,8 @@ TGT_RTL_API int32_t __tgt_rtl_get_function(tgt_rtl_image *image, const char *nam
 TGT_RTL_API int32_t __tgt_rtl_build_kernel(tgt_rtl_kernel *kernel);
 /* For a kernel that is built. */
 TGT_RTL_API void __tgt_rtl_get_kernel_info(tgt_rtl_kernel *kernel, tgt_rtl_kernel_info *info);
+TGT_RTL_API void __tgt_rtl_describe_kernel(tgt_rtl_kernel *kernel,
+                                           tgt_rtl_kernel_description *description);
 /* A bit for each argument whose data the kernel touches so seldom that a few bytes of it are better
  * given in TGT_RTL_MEMORY_HOST than copied. */
 TGT_RTL_API uint64_t __tgt_rtl_get_host_arguments(tgt_rtl_kernel *kernel);
@@ -205,6 +224,14 @@ TGT_RTL_API int32_t __tgt_rtl_get_elapsed_time(tgt_rtl_event *start, tgt_rtl_eve
                                                uint64_t *nanoseconds);
 /* It need not be done. */
 TGT_RTL_API void __tgt_rtl_release_event(tgt_rtl_event *event);
+
+/* Call it before the first kernel is built. `report` runs for the process's first crash, in a
+ * signal handler on the thread that crashed. The signal then goes where it would have gone. */
+TGT_RTL_API void __tgt_rtl_watch_crashes(void (*report)(const tgt_rtl_crash *));
+/* For `report`. Returns 1 if that parameter is a pointer whose value in the kernel's latest launch
+ * is known, and gives it. Else 0. */
+TGT_RTL_API int32_t __tgt_rtl_get_latest_pointer(tgt_rtl_kernel *kernel, uint32_t parameter,
+                                                 uint64_t *value);
 
 /* Call it before the first queue is acquired or image loaded. From then on each submit, retrieve,
  * copy, fill and launch has finished when its call returns, and get_timing describes the queue's

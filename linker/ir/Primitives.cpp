@@ -42,6 +42,8 @@ void setPrimitiveAttributes(Function &function) {
     // Merging two calls would turn their constant arguments into a variable.
     function.addFnAttr(Attribute::NoMerge);
   }
+  if (effect == Effect::Shows)
+    function.addFnAttr(Attribute::NoMerge);
   if (effect == Effect::Pure)
     function.setSpeculatable();
   if (effect == Effect::Meets)

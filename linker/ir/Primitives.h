@@ -15,6 +15,7 @@ enum class Effect : uint8_t {
   Marks, ///< Stays where it is, and touches no memory of the program's.
   Meets, ///< Several threads must reach the same call.
   Ends,  ///< Does not return.
+  Shows, ///< Stays where it is, and lets a debugger read and change the program's memory there.
   Any,
 };
 

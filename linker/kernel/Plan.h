@@ -118,5 +118,7 @@ struct WarpsNeedMemory : Error {
 
 /// The text of --report.
 std::string describePlan(const Unit &unit);
+/// Fills in the variant's `plan` and `missedPlan`.
+void summarisePlan(Unit &unit);
 
 } // namespace ompspirv

@@ -43,6 +43,10 @@ std::string findDependency(const Setting &setting, StringRef configured, StringR
   return path;
 }
 
+std::string findLld(StringRef users) {
+  return findDependency(settings::lld, builtInPath(OMP_SPIRV_LLD), users, "the program ld.lld");
+}
+
 std::unique_ptr<Module> readBack(StringRef spirv, const TargetMachine &machine, StringRef cards,
                                  LLVMContext &context) {
   const TemporaryFolder folder;

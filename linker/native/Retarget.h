@@ -14,6 +14,7 @@ namespace ompspirv {
 /// `what`.
 std::string findDependency(const Setting &setting, StringRef configured, StringRef cards,
                            StringRef what);
+std::string findLld(StringRef users);
 
 /// The kernel as IR for the machine, with its address spaces and its loops' hints.
 std::unique_ptr<Module> readBack(StringRef spirv, const TargetMachine &machine, StringRef cards,

@@ -31,7 +31,8 @@ void setLlvmOption(StringRef name, StringRef value) {
 }
 
 std::unique_ptr<TargetMachine> createMachine(const Triple &triple, StringRef processor,
-                                             CodeGenOptLevel level) {
+                                             CodeGenOptLevel level,
+                                             std::optional<Reloc::Model> relocations) {
   std::string problem;
   const Target *target = TargetRegistry::lookupTarget(triple, problem);
   if (target == nullptr)
@@ -39,7 +40,7 @@ std::unique_ptr<TargetMachine> createMachine(const Triple &triple, StringRef pro
   TargetOptions options;
   options.AllowFPOpFusion = FPOpFusion::Strict;
   return std::unique_ptr<TargetMachine>(
-      target->createTargetMachine(triple, processor, "", options, {}, {}, level));
+      target->createTargetMachine(triple, processor, "", options, relocations, {}, level));
 }
 
 std::string generateCode(TargetMachine &machine, Module &module, CodeGenFileType kind) {

@@ -11,7 +11,8 @@ void setLlvmOption(StringRef name, StringRef value);
 
 /// The target must have been initialised. It never fuses floating-point operations by itself.
 std::unique_ptr<TargetMachine> createMachine(const Triple &triple, StringRef processor,
-                                             CodeGenOptLevel level);
+                                             CodeGenOptLevel level,
+                                             std::optional<Reloc::Model> relocations = {});
 std::string generateCode(TargetMachine &machine, Module &module, CodeGenFileType kind);
 
 } // namespace ompspirv

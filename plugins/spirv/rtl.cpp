@@ -183,6 +183,10 @@ void __tgt_rtl_get_kernel_info(tgt_rtl_kernel *kernel, tgt_rtl_kernel_info *info
   *info = reinterpret_cast<LoadedKernel *>(kernel)->info();
 }
 
+void __tgt_rtl_describe_kernel(tgt_rtl_kernel *kernel, tgt_rtl_kernel_description *description) {
+  *description = reinterpret_cast<LoadedKernel *>(kernel)->description();
+}
+
 uint64_t __tgt_rtl_get_host_arguments(tgt_rtl_kernel *kernel) {
   return reinterpret_cast<LoadedKernel *>(kernel)->hostArguments();
 }
@@ -325,6 +329,17 @@ int32_t __tgt_rtl_get_elapsed_time(tgt_rtl_event *start, tgt_rtl_event *end,
 
 void __tgt_rtl_release_event(tgt_rtl_event *event) {
   attemptRelease([&] { delete &unwrap<Event>(event); });
+}
+
+void __tgt_rtl_watch_crashes(void (*report)(const tgt_rtl_crash *)) {
+  CrashWatch::reportTo(report);
+}
+
+int32_t __tgt_rtl_get_latest_pointer(tgt_rtl_kernel *kernel, uint32_t parameter, uint64_t *value) {
+  const std::optional<uint64_t> found =
+      reinterpret_cast<LoadedKernel *>(kernel)->latestPointer(parameter);
+  *value = found.value_or(0);
+  return found ? 1 : 0;
 }
 
 void __tgt_rtl_enable_profiling() { Queue::enableProfiling(); }

@@ -99,6 +99,9 @@ void assumeBestOrder(Gang &gang) {
 
 Objection objectToGang(const Unit &unit, CallInst &fork) {
   Function &region = *fork.getCalledFunction();
+  // A debugger follows one thread at a time.
+  if (unit.module->getFunction(primitive::sourceLine) != nullptr)
+    return "";
   if (Objection objection = objectToYields(fork))
     return objection;
   const bool shuffles = !warpOperationsIn(region).empty();

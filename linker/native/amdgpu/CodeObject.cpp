@@ -101,10 +101,8 @@ const NativeTarget amdTarget{
 std::string translateToCodeObject(StringRef spirv, StringRef architecture) {
   const TemporaryFolder folder;
   writeFile(folder.file("in.o"), translate(spirv, architecture, CodeGenFileType::ObjectFile));
-  folder.run(
-      {findDependency(settings::lld, builtInPath(OMP_SPIRV_LLD), cards, "the program ld.lld"),
-       "-shared", "--no-undefined", "--threads=1", folder.file("in.o"), "-o",
-       folder.file("out.so")});
+  folder.run({findLld(cards), "-shared", "--no-undefined", "--threads=1", folder.file("in.o"), "-o",
+              folder.file("out.so")});
   return readFile(folder.file("out.so"));
 }
 

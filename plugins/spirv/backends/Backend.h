@@ -91,6 +91,12 @@ struct FixedParameter {
   uint64_t value = 0;
 };
 
+/// What one work-item of a kernel takes, as far as the driver tells.
+struct ThreadResources {
+  std::optional<uint32_t> registers;
+  std::optional<uint32_t> spillBytes;
+};
+
 /// One built module with its one entry point. Any thread may launch it.
 class DriverProgram {
 public:
@@ -98,11 +104,17 @@ public:
 
   /// What `Context::load` takes back.
   [[nodiscard]] virtual std::string binary() const = 0;
+  [[nodiscard]] virtual ThreadResources resources() const { return {}; }
+  /// For a report of a crash, which can wait for no lock: a word of the latest launch's arguments.
+  [[nodiscard]] virtual std::optional<uint64_t> latestArgument(size_t /*index*/) const {
+    return std::nullopt;
+  }
 
   uint32_t maxThreads = 1;
   uint64_t staticLocalBytes = 0;
   /// How many of its work-items one compute unit keeps in flight.
   uint32_t residentThreads = 1;
+  bool isHostCode = false; ///< It is a `HostProgram`, which no driver knows.
 };
 
 struct Grid {

@@ -71,6 +71,8 @@ constexpr auto quirkTable = std::to_array<QuirkRow>({
     // Without the vectoriser it does as PoCL does, and crashes once the group's own barriers and a
     // shuffle stand in one loop.
     {&intelCpu, SubGroupsAreBarriers},
+    // No call tells where, so only its use of `mprotect` shows which kernel has crashed.
+    {&intelCpu, GeneratesCodeInMemory},
 
     // It is slow to load, and finds nothing without one.
     {&intelGpu, NeedsGraphicsDeviceFile},
@@ -92,6 +94,8 @@ constexpr auto quirkTable = std::to_array<QuirkRow>({
     {&intelGpu, CountsVectorEnginesAsUnits},
     // Only the driver knows which of ocloc's names stand for its card, so each is worth offering.
     {&intelGpu, TakesOclocBinaries},
+    // Through OpenCL, with queries of its own.
+    {&intelGpu, ReportsSpills},
 
     // Loading it would cost time and find nothing of use.
     {&nvidiaOpenCl, TakesNoSpirv},

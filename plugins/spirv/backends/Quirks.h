@@ -11,6 +11,8 @@ enum class Quirk : uint8_t {
   ReadsVariableForGpuShape,
   NeedsWritableCache,
   LoadsKernelsWithDlopen,
+  GeneratesCodeInMemory,
+  ReportsSpills,
   FailsToLinkWithMinusOne,
   SubGroupsAreBarriers,
   NeedsGraphicsDeviceFile,

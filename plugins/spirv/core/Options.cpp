@@ -37,6 +37,8 @@ Options Options::fromEnvironment() {
   options.subDevices = settings::deviceLevel.choice() == "subdevice";
   if (const std::optional<std::string> shape = settings::shape.choice())
     options.shape = *shape == "cpu" ? Shape::Cpu : Shape::Gpu;
+  if (const std::string debug = settings::debug.choice().value_or("auto"); debug != "auto")
+    options.debugs = debug == "on";
 
   options.cacheDirectory = settings::cacheDirectory.text().value_or(defaultCacheDirectory());
   options.cacheBytes = numberWithin(settings::cacheSize, 0, INT64_MAX).value_or(options.cacheBytes);

@@ -22,6 +22,7 @@ struct Options {
   std::string deviceType; ///< Empty for the default choice.
   bool subDevices = false;
   std::optional<Shape> shape;
+  std::optional<bool> debugs; ///< Nothing if that depends on whether a debugger is attached.
   std::string cacheDirectory; ///< Empty if there is nowhere to keep one.
   uint64_t cacheBytes = uint64_t{1} << 30;
   std::optional<uint64_t> buildThreads;

@@ -1,6 +1,7 @@
 #include "kernels/LoadedImage.h"
 
 #include "common/Error.h"
+#include "kernels/HostProgram.h"
 #include "queue/Queue.h"
 
 #include <cstring>
@@ -10,8 +11,8 @@ namespace ompspirv {
 
 LoadedImage::LoadedImage(Device &device, std::span<const char> bytes, int32_t deviceNumber,
                          int32_t deviceCount, const tgt_rtl_host_variables *hostVariables)
-    : device(device), bytes(bytes), contents(bytes), deviceNumber(deviceNumber),
-      deviceCount(deviceCount) {
+    : device(device), bytes(chooseImage(device, bytes)), contents(this->bytes),
+      hostCode(openHostCode(contents)), deviceNumber(deviceNumber), deviceCount(deviceCount) {
   for (const Symbol &symbol : contents.manifest().globals.symbols)
     symbols.emplace(symbol.name, &symbol);
   for (const Kernel &kernel : contents.manifest().kernels)

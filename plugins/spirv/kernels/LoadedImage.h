@@ -24,6 +24,7 @@ public:
   Device &device;
   const std::span<const char> bytes;
   const Image contents;
+  void *const hostCode; ///< Null unless this is an image for debuggers.
 
 private:
   struct KernelSlot {

@@ -2,6 +2,7 @@
 
 #include "common/Error.h"
 #include "kernels/AddressArguments.h"
+#include "kernels/HostProgram.h"
 #include "kernels/LoadedImage.h"
 #include "kernels/ReadOnlyArguments.h"
 #include "queue/Queue.h"
@@ -43,6 +44,14 @@ uint32_t firstExtent(uint32_t total, const uint32_t (&asked)[3]) {
 template <class Kind>
 uint64_t divisorOf(uint32_t extent) {
   return std::bit_cast<uint64_t>(Kind(std::max(extent, 1U)));
+}
+
+float shareOfDevice(const Geometry &geometry, const GeometryLimits &limits, bool isGpu) {
+  const float groupsForUnit =
+      static_cast<float>(geometry.groups) / static_cast<float>(limits.computeUnits);
+  const float groupOfUnit = static_cast<float>(geometry.groupSize) /
+                            static_cast<float>(std::max(limits.residentThreads, 1U));
+  return std::min(groupsForUnit * (isGpu ? std::min(groupOfUnit, 1.0F) : 1.0F), 1.0F);
 }
 
 /// Where each part of a launch's scratch memory starts.
@@ -90,6 +99,25 @@ tgt_rtl_kernel_info LoadedKernel::info() const {
               limits.localMemoryBytes - std::min(variant.localBytes, limits.localMemoryBytes)};
 }
 
+tgt_rtl_kernel_description LoadedKernel::description() const {
+  const auto told = [](std::optional<uint32_t> number) {
+    return number ? static_cast<int32_t>(*number) : -1;
+  };
+  const ThreadResources resources = built.program->resources();
+  return {built.variant->plan.c_str(), built.variant->missedPlan.c_str(), told(resources.registers),
+          told(resources.spillBytes)};
+}
+
+std::optional<uint64_t> LoadedKernel::latestPointer(uint32_t parameter) const {
+  if (parameter >= kernel.arguments.size() || kernel.argumentWords() > maxDirectArguments ||
+      kernel.arguments[parameter].kind != ArgumentType::Kind::Pointer)
+    return std::nullopt;
+  size_t word = 0;
+  for (const ArgumentType &earlier : std::span(kernel.arguments).first(parameter))
+    word += earlier.words();
+  return built.program->latestArgument(word);
+}
+
 uint64_t LoadedKernel::hostArguments() const {
   const DeviceInfo &info = image.device.info;
   return info.transferMode == TransferMode::Staged && !info.hostMemoryLacksAtomics
@@ -103,15 +131,17 @@ bool LoadedKernel::talksToHost() const {
 
 std::optional<uint64_t> LoadedKernel::addressArguments() {
   std::call_once(addressesSought, [&] {
-    addresses =
-        findAddressArguments(image.contents.read(built.variant->spirv), kernel, *built.variant);
+    if (!built.program->isHostCode)
+      addresses =
+          findAddressArguments(image.contents.read(built.variant->spirv), kernel, *built.variant);
   });
   return addresses;
 }
 
 uint64_t LoadedKernel::readOnlyArguments() {
   std::call_once(readOnlySought, [&] {
-    readOnly = findReadOnlyArguments(image.contents.read(built.variant->spirv), kernel);
+    if (!built.program->isHostCode)
+      readOnly = findReadOnlyArguments(image.contents.read(built.variant->spirv), kernel);
   });
   return readOnly;
 }
@@ -122,9 +152,11 @@ void LoadedKernel::ensureBuilt() {
   const std::scoped_lock lock(buildMutex);
   if (built.program)
     return;
+  const CodeCollector code;
   try {
-    built = loadKernelAtHand(image.device, image.contents, kernel);
-    if (built.program) {
+    if (image.hostCode != nullptr) {
+      built = {&kernel.variants.at(0), std::make_unique<HostProgram>(image.hostCode, kernel)};
+    } else if (built = loadKernelAtHand(image.device, image.contents, kernel); built.program) {
       image.device.prebuilder.noteUse(image.contents, kernel);
     } else {
       image.device.prebuilder.startFor(image.contents, image.bytes, kernel);
@@ -134,6 +166,8 @@ void LoadedKernel::ensureBuilt() {
     throw Error("cannot build ", label, " for ", image.device.info.name, ": ", error.what());
   }
   limits = limitsOf(image.device, built);
+  if (!image.device.info.isGpu)
+    crashWatch.emplace(reinterpret_cast<tgt_rtl_kernel *>(this), code.ranges);
   if (image.device.info.specialises && image.device.prebuilder.isEnabled())
     specialiser.emplace(image, kernel, built);
   isBuilt.store(true, std::memory_order_release);
@@ -153,6 +187,8 @@ void LoadedKernel::launch(Queue &queue, tgt_rtl_launch &request) {
       enqueue(queue, request, geometry, earlier);
     request.granted_teams = geometry.teams;
     request.granted_threads = geometry.threads;
+    if (Queue::isProfiling())
+      request.share_of_device = shareOfDevice(geometry, limits, image.device.info.isGpu);
   } catch (const Error &error) {
     throw Error("cannot launch ", label, " on ", image.device.info.name, ": ", error.what());
   }

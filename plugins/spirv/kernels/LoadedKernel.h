@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/CrashWatch.h"
 #include "kernels/Geometry.h"
 #include "kernels/Specialiser.h"
 
@@ -19,8 +20,10 @@ public:
   void launch(Queue &queue, tgt_rtl_launch &request);
   /// See `__tgt_rtl_get_host_arguments`.
   [[nodiscard]] uint64_t hostArguments() const;
-  /// These four are for a kernel that is built. See their functions in rtl.h.
+  /// These are for a kernel that is built. See their functions in rtl.h.
   [[nodiscard]] tgt_rtl_kernel_info info() const;
+  [[nodiscard]] tgt_rtl_kernel_description description() const;
+  [[nodiscard]] std::optional<uint64_t> latestPointer(uint32_t parameter) const;
   [[nodiscard]] bool talksToHost() const;
   [[nodiscard]] std::optional<uint64_t> addressArguments();
   [[nodiscard]] uint64_t readOnlyArguments();
@@ -39,6 +42,7 @@ private:
   BuiltKernel built;
   GeometryLimits limits;
   std::optional<Specialiser> specialiser;
+  std::optional<CrashWatch> crashWatch;
 
   std::once_flag addressesSought;
   std::optional<uint64_t> addresses;

@@ -6,11 +6,20 @@
 #include <algorithm>
 #include <atomic>
 #include <filesystem>
+#include <mutex>
+#include <set>
 
 namespace ompspirv {
 namespace {
 
 std::atomic<DriverSignals *> innermost;
+
+std::mutex restrainedMutex;
+/// Never destroyed, since exit handlers build kernels too.
+std::set<const void *> &restrainedLibraries() {
+  static auto &libraries = *new std::set<const void *>;
+  return libraries;
+}
 
 int filteredSigaction(int number, const struct sigaction *wanted, struct sigaction *present) {
   return sigaction(number, innermost != nullptr ? nullptr : wanted, present);
@@ -63,10 +72,18 @@ void DriverSignals::noteNewLibraries() {
   DriverSignals *self = innermost;
   if (self == nullptr)
     return;
-  for (const dl_phdr_info &library : librariesAfter(self->notedLibraries))
+  for (const dl_phdr_info &library : librariesAfter(self->notedLibraries)) {
     redirectImports(library, {{"sigaction", filteredSigaction}, {"signal", filteredSignal}},
                     "It may replace the program's signal handlers");
+    const std::scoped_lock lock(restrainedMutex);
+    restrainedLibraries().insert(library.dlpi_phdr);
+  }
   self->notedLibraries = loadedLibraries().size();
+}
+
+bool DriverSignals::restrains(const dl_phdr_info &library) {
+  const std::scoped_lock lock(restrainedMutex);
+  return restrainedLibraries().contains(library.dlpi_phdr);
 }
 
 } // namespace ompspirv

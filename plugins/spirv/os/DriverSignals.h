@@ -1,5 +1,6 @@
 #pragma once
 
+#include <link.h>
 #include <signal.h>
 
 #include <array>
@@ -20,6 +21,8 @@ public:
 
   /// Call it between opening a driver and calling it.
   static void noteNewLibraries();
+  /// Whether the library is one of those that may install no handler.
+  static bool restrains(const dl_phdr_info &library);
 
 private:
   static constexpr int standardSignals = 32;

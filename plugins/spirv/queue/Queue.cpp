@@ -1,6 +1,7 @@
 #include "queue/Queue.h"
 
 #include "common/Error.h"
+#include "kernels/HostProgram.h"
 #include "memory/CopyThreads.h"
 #include "os/HostState.h"
 
@@ -190,13 +191,16 @@ void Queue::launch(const std::string &label, DriverProgram &program, const Grid 
     open.clock = clock->acquire();
   if (profiled && times == nullptr)
     times = &profiledKernel;
-  if (isInLoop && times == nullptr && !exposed)
+  if (isInLoop && times == nullptr && !exposed && !program.isHostCode)
     attempt([&] { batcher.launch(program, grid, arguments); });
   else
     enqueue([&] {
       if (times != nullptr)
         times->start = stream->recordTime();
-      stream->launch(program, grid, arguments);
+      if (!program.isHostCode)
+        return stream->launch(program, grid, arguments);
+      stream->wait();
+      static_cast<HostProgram &>(program).run(grid, arguments);
     });
   if (std::ranges::count(open.kernels, &program, &Submission::LaunchedKernel::program) == 0)
     open.kernels.push_back({&program, &label});

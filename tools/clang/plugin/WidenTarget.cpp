@@ -72,10 +72,10 @@ void emitInlineBodies(clang::CodeGenOptions &options) {
   options.setInlining(clang::CodeGenOptions::NormalInlining);
 }
 
-/// The linker keeps only lines, for its messages. Describing variables can also crash clang, as for
-/// a variable-length array in a team's loop.
+/// Of optimised code the linker keeps only lines, for its messages. It takes variables for the sign
+/// that a file was compiled for a debugger.
 void describeOnlyLines(clang::CodeGenOptions &options) {
-  if (options.hasReducedDebugInfo())
+  if (options.hasReducedDebugInfo() && options.OptimizationLevel != 0)
     options.setDebugInfo(llvm::codegenoptions::DebugLineTablesOnly);
 }
 

@@ -51,6 +51,7 @@ void LevelZeroProgram::readLimits() {
   ze_kernel_properties_t properties{ZE_STRUCTURE_TYPE_KERNEL_PROPERTIES};
   target.check(api.zeKernelGetProperties(handle(), &properties), "zeKernelGetProperties");
   staticLocalBytes = properties.localMemSize;
+  spillBytes = properties.spillMemSize;
   // A kernel that needs many registers is compiled narrower, and then a group holds fewer threads.
   const uint32_t width = std::max(properties.maxSubgroupSize, 1U);
   maxThreads =

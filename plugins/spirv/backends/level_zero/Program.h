@@ -12,6 +12,7 @@ public:
   LevelZeroProgram(const LevelZeroTarget &target, ze_module_format_t format, KernelCode code);
 
   [[nodiscard]] std::string binary() const override;
+  [[nodiscard]] ThreadResources resources() const override { return {.spillBytes = spillBytes}; }
 
   /// These are the kernel object's state, so the result must be held until it is appended.
   [[nodiscard]] std::unique_lock<std::mutex> configure(const Grid &grid,
@@ -29,6 +30,7 @@ private:
   std::unique_ptr<_ze_kernel_handle_t, decltype(&zeKernelDestroy)> kernel;
   std::mutex mutex;
   uint32_t groupSize = 0;
+  uint32_t spillBytes = 0;
 };
 
 } // namespace ompspirv::level_zero

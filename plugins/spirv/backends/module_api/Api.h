@@ -41,6 +41,8 @@ inline constexpr Result notSupported = 801;
 enum class FunctionAttribute : int {
   MaxThreads = 0,
   StaticSharedBytes = 1,
+  LocalBytes = 3,
+  Registers = 4,
   MaxDynamicSharedBytes = 8
 };
 

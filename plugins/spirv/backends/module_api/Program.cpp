@@ -25,6 +25,7 @@ void ModuleProgram::readLimits(const ModuleContext &context) {
   const int staticBytes = attribute(FunctionAttribute::StaticSharedBytes);
   maxThreads = mostThreads;
   staticLocalBytes = staticBytes;
+  ofThread = {attribute(FunctionAttribute::Registers), attribute(FunctionAttribute::LocalBytes)};
   context.allowAllSharedMemory(function, staticBytes);
 
   const int typicalThreads = std::min(mostThreads, 128);

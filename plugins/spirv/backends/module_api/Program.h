@@ -9,6 +9,7 @@ public:
   ModuleProgram(ModuleContext &context, KernelCode binary);
 
   [[nodiscard]] std::string binary() const override { return code; }
+  [[nodiscard]] ThreadResources resources() const override { return ofThread; }
   /// The result points into `addresses`, which this fills with those of the arguments.
   [[nodiscard]] LaunchParameters describeLaunch(const Grid &grid,
                                                 std::span<const uint64_t> arguments,
@@ -26,6 +27,7 @@ private:
   const std::string code;
   std::unique_ptr<OpaqueModule, Unloader> module;
   FunctionHandle function = nullptr;
+  ThreadResources ofThread;
 };
 
 } // namespace ompspirv::module_api

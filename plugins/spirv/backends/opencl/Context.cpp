@@ -5,6 +5,7 @@
 #include "backends/opencl/Stream.h"
 #include "common/Error.h"
 #include "core/Arithmetic.h"
+#include "os/KernelAddresses.h"
 
 #include <array>
 #include <cstdlib>
@@ -42,6 +43,8 @@ OpenClContext::OpenClContext(OpenClTarget chosen) : target(std::move(chosen)), a
   target.check(code, "clCreateContext");
   if (target.quirks.has(Quirk::LoadsKernelsWithDlopen))
     rememberPoclLoads(reinterpret_cast<const void *>(api.clFinish));
+  if (target.quirks.has(Quirk::GeneratesCodeInMemory))
+    CodeCollector::watchDriver(reinterpret_cast<const void *>(api.clFinish));
 }
 
 void *OpenClContext::allocate(uint64_t size, MemoryKind kind) {

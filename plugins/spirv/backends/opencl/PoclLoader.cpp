@@ -1,6 +1,7 @@
 #include "backends/opencl/PoclLoader.h"
 
 #include "common/Imports.h"
+#include "os/KernelAddresses.h"
 
 #include <dlfcn.h>
 #include <map>
@@ -32,7 +33,10 @@ void *openFile(const char *path, int flags) {
 }
 
 void *findSymbol(void *library, const char *name) {
-  return loadOnce(library, name, [&] { return dlsym(library, name); });
+  void *symbol = loadOnce(library, name, [&] { return dlsym(library, name); });
+  if (std::string_view(name).starts_with("_pocl_kernel_"))
+    CodeCollector::noteLibraryAt(symbol);
+  return symbol;
 }
 
 int keepOpen(void * /*library*/) { return 0; }

@@ -46,6 +46,21 @@ void OpenClProgram::readLimits() {
   residentThreads = target.quirks.has(Quirk::CountsVectorEnginesAsUnits) ? 256 : 1024;
 }
 
+ThreadResources OpenClProgram::resources() const {
+  if (!target.quirks.has(Quirk::ReportsSpills))
+    return {};
+  /// CL_KERNEL_REGISTER_COUNT_INTEL, which older headers and drivers lack.
+  constexpr cl_kernel_work_group_info registerCount = 0x425b;
+  const auto query = [&](cl_kernel_work_group_info what) -> std::optional<uint32_t> {
+    uint64_t value = 0;
+    if (target.api->clGetKernelWorkGroupInfo(handle(), target.device, what, sizeof value, &value,
+                                             nullptr) != CL_SUCCESS)
+      return std::nullopt;
+    return static_cast<uint32_t>(value);
+  };
+  return {query(registerCount), query(CL_KERNEL_SPILL_MEM_SIZE_INTEL)};
+}
+
 std::string OpenClProgram::buildLog() const {
   const auto query = target.api->clGetProgramBuildInfo;
   size_t size = 0;

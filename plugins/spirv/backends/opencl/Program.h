@@ -13,6 +13,10 @@ public:
   OpenClProgram(const OpenClTarget &target, cl_program unbuilt, const char *entryPoint);
 
   [[nodiscard]] std::string binary() const override;
+  [[nodiscard]] ThreadResources resources() const override;
+  [[nodiscard]] std::optional<uint64_t> latestArgument(size_t index) const override {
+    return index < currentArguments.size() ? currentArguments[index] : std::nullopt;
+  }
 
   /// Arguments are the kernel object's state, so the result must be held until it is enqueued.
   [[nodiscard]] std::unique_lock<std::mutex> setArguments(std::span<const uint64_t> arguments,

@@ -1,0 +1,96 @@
+#include "debug/DebugImage.h"
+
+#include "Workers.h"
+#include "debug/HostCode.h"
+
+namespace ompspirv {
+namespace {
+
+/// Of an object file that waits for the others.
+constexpr StringLiteral hostArchitecture = "host";
+
+/// Set only in the processes that make the image for debuggers.
+const SourceMarks *sourceMarks = nullptr;
+
+/// Gives the manifest, whose blobs are then the writer's.
+Manifest copyBlobs(const Image &image, Manifest manifest, ImageWriter &writer) {
+  const auto copy = [&](Blob &blob) {
+    if (blob.size != 0)
+      blob = writer.add(image.read(blob));
+  };
+  manifest.globals.initial = writer.add(image.read(manifest.globals.initial));
+  for (Kernel &kernel : manifest.kernels)
+    for (Variant &variant : kernel.variants) {
+      copy(variant.spirv);
+      for (NativeCode &native : variant.native)
+        copy(native.code);
+    }
+  return manifest;
+}
+
+std::string buildDebugImage(Program &program, size_t workers) {
+  const SourceMarks marks = markSource(*program.module);
+  sourceMarks = &marks;
+  lowerProgram(program, {});
+  const std::string bytes = buildImage(program, {}, workers);
+  sourceMarks = nullptr;
+
+  const Image parts(bytes);
+  Manifest manifest = parts.manifest();
+  std::vector<std::span<const char>> objects;
+  for (Kernel &kernel : manifest.kernels)
+    for (Variant &variant : kernel.variants)
+      for (const NativeCode &object : std::exchange(variant.native, {})) {
+        objects.push_back(parts.read(object.code));
+        variant.spirv = {};
+      }
+  if (objects.empty())
+    return {};
+  ImageWriter writer;
+  manifest = copyBlobs(parts, std::move(manifest), writer);
+  manifest.hostCode = writer.add(linkForHost(objects));
+  return writer.finish(manifest);
+}
+
+} // namespace
+
+DebugImage::DebugImage(Program &program, size_t workers) {
+  if (any_of(*program.module, isDebuggable))
+    task.emplace([&] { return buildDebugImage(program, workers); });
+}
+
+std::string DebugImage::addTo(std::string ordinary) {
+  std::string own;
+  try {
+    own = task ? task->result() : "";
+  } catch (const Error &error) {
+    errs() << "omp-spirv: warning: a debugger will not stop in this program's kernels: "
+           << error.what() << '\n';
+  }
+  if (own.empty())
+    return ordinary;
+  const Image image(ordinary);
+  ImageWriter writer;
+  Manifest manifest = copyBlobs(image, image.manifest(), writer);
+  manifest.debugImage = writer.add(own);
+  return writer.finish(manifest);
+}
+
+std::optional<std::vector<Variant>> compileForDebugger(const Program &program,
+                                                       const KernelSource &source, Shape shape,
+                                                       ImageWriter &image) {
+  if (sourceMarks == nullptr)
+    return std::nullopt;
+  if (shape == Shape::Gpu)
+    return std::vector<Variant>();
+  Unit unit(program, source, shape);
+  if (callsTo(*unit.module, primitive::sourceLine).empty())
+    return std::nullopt;
+  const Blob object = image.add(compileForHost(unit, *sourceMarks));
+  unit.variant.spirv = image.add({});
+  unit.variant.native = {{hostArchitecture.str(), object}};
+  unit.variant.plan = "for a debugger";
+  return std::vector{unit.variant};
+}
+
+} // namespace ompspirv
