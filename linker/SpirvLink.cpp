@@ -89,7 +89,7 @@ void link(const Arguments &arguments, StringRef executable) {
                                                              : std::nullopt);
   const unsigned workers =
       options.printAfter.empty() ? hardware_concurrency(arguments.jobs).compute_thread_count() : 1;
-  DebugImage forDebuggers(program, workers);
+  DebugImage forDebuggers(program, options, workers);
   lowerProgram(program, options);
   writeFile(arguments.output, forDebuggers.addTo(buildImage(program, options, workers)));
 }

@@ -28,11 +28,16 @@ Manifest copyBlobs(const Image &image, Manifest manifest, ImageWriter &writer) {
   return manifest;
 }
 
-std::string buildDebugImage(Program &program, size_t workers) {
+std::string buildDebugImage(Program &program, LinkOptions options, size_t workers) {
+  // These are about the ordinary image.
+  options.architectures.clear();
+  options.dumpFolder.clear();
+  options.printAfter.clear();
+  options.reports = false;
   const SourceMarks marks = markSource(*program.module);
   sourceMarks = &marks;
-  lowerProgram(program, {});
-  const std::string bytes = buildImage(program, {}, workers);
+  lowerProgram(program, options);
+  const std::string bytes = buildImage(program, options, workers);
   sourceMarks = nullptr;
 
   const Image parts(bytes);
@@ -54,9 +59,9 @@ std::string buildDebugImage(Program &program, size_t workers) {
 
 } // namespace
 
-DebugImage::DebugImage(Program &program, size_t workers) {
+DebugImage::DebugImage(Program &program, const LinkOptions &options, size_t workers) {
   if (any_of(*program.module, isDebuggable))
-    task.emplace([&] { return buildDebugImage(program, workers); });
+    task.emplace([&] { return buildDebugImage(program, options, workers); });
 }
 
 std::string DebugImage::addTo(std::string ordinary) {

@@ -11,7 +11,7 @@ namespace ompspirv {
 class DebugImage {
 public:
   /// Starts on it in another process, if the program wants one. No pass may have run yet.
-  DebugImage(Program &program, size_t workers);
+  DebugImage(Program &program, const LinkOptions &options, size_t workers);
 
   /// Gives the ordinary image with this one inside. If this one failed, it only warns.
   std::string addTo(std::string ordinary);

@@ -122,9 +122,31 @@ private:
   DenseSet<DISubprogram *> &taken;
 };
 
+/// Gives the bounds that the kernel sets.
+SmallVector<DIGlobalVariableExpression *> storeBounds(Module &module, const SourceMarks &marks) {
+  Type *word = Type::getInt64Ty(module.getContext());
+  MapVector<DIGlobalVariableExpression *, GlobalVariable *> globals;
+  for (CallInst *mark : callsTo(module, primitive::sourceVariable)) {
+    DIGlobalVariableExpression *bound = marks.variables[constantArgument(mark, 0)].bound;
+    if (bound == nullptr)
+      continue;
+    GlobalVariable *&global = globals[bound];
+    if (global == nullptr) {
+      global = new GlobalVariable(module, word, false, GlobalValue::InternalLinkage,
+                                  Constant::getNullValue(word), "bound");
+      global->addDebugInfo(bound);
+    }
+    IRBuilder<> builder(mark);
+    builder.CreateStore(builder.CreateLoad(word, mark->getArgOperand(1)), global);
+    mark->eraseFromParent();
+  }
+  return to_vector(make_first_range(globals));
+}
+
 } // namespace
 
 void describeSource(Module &module, const SourceMarks &marks) {
+  const auto bounds = storeBounds(module, marks);
   DenseSet<DISubprogram *> taken;
   SetVector<DICompileUnit *> files;
   for (Function &function : module) {
@@ -137,14 +159,19 @@ void describeSource(Module &module, const SourceMarks &marks) {
       files.insert(program->getUnit());
   }
   for (DICompileUnit *file : files) {
-    // Every kernel would repeat these, and the globals have no address here.
-    file->replaceGlobalVariables(nullptr);
+    SmallVector<Metadata *> globals;
+    copy_if(bounds, std::back_inserter(globals), [file](const DIGlobalVariableExpression *bound) {
+      return bound->getVariable()->getScope() == file;
+    });
+    // The program's own globals have no address here, and every kernel would repeat the rest.
+    file->replaceGlobalVariables(MDTuple::get(module.getContext(), globals));
     file->replaceImportedEntities(nullptr);
     file->replaceRetainedTypes(nullptr);
     file->replaceMacros(nullptr);
     module.getOrInsertNamedMetadata("llvm.dbg.cu")->addOperand(file);
   }
-  constexpr uint32_t dwarfVersion = 5;
+  // With version 5 each object gets an index of names, and gdb warns of a library that has several.
+  constexpr uint32_t dwarfVersion = 4;
   module.setModuleFlag(Module::Max, "Dwarf Version", dwarfVersion);
   module.setModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
 }

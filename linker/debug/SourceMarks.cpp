@@ -4,6 +4,7 @@
 
 #include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DebugProgramInstruction.h>
 
 #include <map>
@@ -22,9 +23,10 @@ const DISubprogram *wrapperOf(const Function &function) {
 
 bool holdsUsersCode(const Function &function) {
   const DISubprogram &program = *function.getSubprogram();
-  // Our HIP headers stand for instructions, which a step should pass over.
-  if (program.getFilename().contains("include/hip/"))
-    return false;
+  // A step should pass over the standard headers, some of whose functions must also fold away.
+  for (const StringRef folder : {"include/hip/", "/include/c++/", "/usr/include/", "/lib/clang/"})
+    if (program.getFilename().contains(folder))
+      return false;
   return !program.isArtificial() || wrapperOf(function) != nullptr ||
          any_of(instructions(function), [&](const Instruction &each) {
            const DebugLoc &location = each.getDebugLoc();
@@ -34,10 +36,13 @@ bool holdsUsersCode(const Function &function) {
 
 /// For the host's debugger all memory is of one kind.
 DIExpression *withoutAddressSpace(DIExpression *expression) {
-  unsigned space = 0;
-  const DIExpression *rest = DIExpression::extractAddressClass(expression, space);
-  return DIExpression::get(expression->getContext(),
-                           rest != nullptr ? rest->getElements() : ArrayRef<uint64_t>());
+  SmallVector<uint64_t> kept;
+  for (const DIExpression::ExprOperand operation : expression->expr_ops())
+    if (operation.getOp() == dwarf::DW_OP_xderef)
+      kept.pop_back_n(3); // A constant and a swap lead up to it.
+    else
+      operation.appendToVector(kept);
+  return DIExpression::get(expression->getContext(), kept);
 }
 
 void findGlobals(Value *value, SetVector<GlobalVariable *> &globals) {
@@ -48,11 +53,61 @@ void findGlobals(Value *value, SetVector<GlobalVariable *> &globals) {
       findGlobals(operand, globals);
 }
 
+/// The number of each variable that gives a bound of an array.
+using Bounds = DenseMap<const DILocalVariable *, uint32_t>;
+
+Bounds makeBoundsGlobal(Module &module, SourceMarks &marks) {
+  LLVMContext &context = module.getContext();
+  DebugInfoFinder finder;
+  for (const Instruction *instruction : instructionsOf<Instruction>(module))
+    for (const DbgVariableRecord &record : filterDbgVars(instruction->getDbgRecordRange()))
+      finder.processVariable(record.getVariable());
+  SetVector<DISubrange *> ranges;
+  for (const DIType *type : finder.types())
+    if (const auto *array = dyn_cast<DICompositeType>(type))
+      for (DINode *element : array->getElements())
+        if (auto *range = dyn_cast_or_null<DISubrange>(element))
+          ranges.insert(range);
+
+  Bounds bounds;
+  DIExpression *empty = DIExpression::get(context, {});
+  for (DISubrange *range : ranges)
+    for (unsigned index = 0; index < range->getNumOperands(); ++index) {
+      auto *local = dyn_cast_or_null<DILocalVariable>(range->getOperand(index));
+      if (local == nullptr)
+        continue;
+      const auto [entry, isNew] = bounds.try_emplace(local, marks.variables.size());
+      if (isNew) {
+        auto *global = DIGlobalVariable::getDistinct(
+            context, local->getScope()->getSubprogram()->getUnit(), local->getName(), "",
+            local->getFile(), local->getLine(), local->getType(), /*IsLocalToUnit=*/true,
+            /*IsDefinition=*/true, nullptr, nullptr, 0, nullptr);
+        marks.variables.push_back(
+            {local, empty, DIGlobalVariableExpression::get(context, global, empty)});
+      }
+      range->replaceOperandWith(index, marks.variables[entry->second].bound->getVariable());
+    }
+  return bounds;
+}
+
+/// Flang's call that starts a region is on the last line of the region's body, where a breakpoint
+/// would then stop too early.
+bool hasLineOfItsBody(const CallInst &call) {
+  return any_of(call.args(), [&](const Value *argument) {
+    const auto *body = dyn_cast<Function>(argument);
+    return body != nullptr && any_of(instructions(*body), [&](const Instruction &each) {
+             return isa<StoreInst, CallInst>(each) && each.getDebugLoc() &&
+                    each.getDebugLoc().getLine() == call.getDebugLoc().getLine();
+           });
+  });
+}
+
 class FunctionMarker {
 public:
-  FunctionMarker(Function &function, SourceMarks &marks)
+  FunctionMarker(Function &function, SourceMarks &marks, const Bounds &bounds)
       : function(function), program(*function.getSubprogram()), wrapper(wrapperOf(function)),
-        marks(marks), start(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca()) {}
+        marks(marks), bounds(bounds),
+        start(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca()) {}
 
   void run() {
     const SmallVector<Instruction *> all = instructionsOf<Instruction>(function);
@@ -117,6 +172,11 @@ private:
   [[nodiscard]] DIType *sharedType(const DILocalVariable &parameter) const {
     if (wrapper == nullptr || !parameter.isParameter())
       return nullptr;
+    // An array of variable length is described as its first element, and is better left a pointer.
+    if (any_of(wrapper->getRetainedNodes(), [](const DINode *node) {
+          return isa<DILocalVariable>(node) && cast<DILocalVariable>(node)->getName() == "vla";
+        }))
+      return nullptr;
     for (const DINode *node : wrapper->getRetainedNodes())
       if (const auto *outer = dyn_cast<DILocalVariable>(node);
           outer != nullptr && outer->getArg() == parameter.getArg())
@@ -126,13 +186,33 @@ private:
     return nullptr;
   }
 
+  void markBound(DbgVariableRecord &record, Instruction *before) {
+    IRBuilder<> builder(before);
+    Value *value = record.getVariableLocationOp(0);
+    if (record.isDbgDeclare())
+      value = builder.CreateLoad(
+          builder.getIntNTy(record.getVariable()->getSizeInBits().value_or(64)), value);
+    if (!value->getType()->isIntegerTy())
+      return;
+    AllocaInst *copy = createLocal(function, builder.getInt64Ty());
+    builder.CreateStore(builder.CreateSExtOrTrunc(value, builder.getInt64Ty()), copy);
+    emitCall(builder, primitive::sourceVariable,
+             {builder.getInt32(bounds.lookup(record.getVariable())), copy});
+  }
+
   void declareLocal(DbgVariableRecord &record, Instruction *before) {
     DILocalVariable *node = record.getVariable();
+    if (bounds.contains(node) && !record.isKillLocation())
+      return markBound(record, before);
     const StringRef name = node->getName();
     if (!record.isDbgDeclare() || record.isKillLocation() || name.empty() ||
-        name.starts_with('.') || (node->isArtificial() && name == "dyn_ptr") ||
+        name.starts_with('.') || (node->isArtificial() && is_contained({"dyn_ptr", "vla"}, name)) ||
         node->getScope()->getSubprogram() != &program ||
         !record.getAddress()->getType()->isPointerTy())
+      return;
+    // The device has libm's functions of long double only for arguments that fold to constants.
+    if (const auto *local = dyn_cast<AllocaInst>(record.getAddress());
+        local != nullptr && local->getAllocatedType()->isX86_FP80Ty())
       return;
     Declaration declaration{
         {node, withoutAddressSpace(record.getExpression())}, record.getAddress(), before};
@@ -174,10 +254,15 @@ private:
   }
 
   void markLines(ArrayRef<Instruction *> all) {
+    DenseSet<const DILocation *> misplaced;
+    for (const CallInst *call : instructionsOf<CallInst>(function))
+      if (call->getDebugLoc() && hasLineOfItsBody(*call))
+        misplaced.insert(call->getDebugLoc());
     const DILocation *latest = nullptr;
     for (Instruction *instruction : all) {
       DILocation *location = instruction->getDebugLoc();
       const bool startsLine = location != nullptr && location->getLine() != 0 &&
+                              !misplaced.contains(location) &&
                               location->getInlinedAt() == nullptr && !instruction->isEHPad() &&
                               !isa<PHINode, AllocaInst, LifetimeIntrinsic>(instruction) &&
                               (latest == nullptr || latest->getLine() != location->getLine() ||
@@ -197,7 +282,9 @@ private:
   }
 
   void rename(StringRef name) {
+    constexpr unsigned scopeOperand = 1;
     constexpr unsigned nameOperand = 2;
+    program.replaceOperandWith(scopeOperand, program.getFile());
     program.replaceOperandWith(nameOperand, MDString::get(function.getContext(), name));
     program.replaceLinkageName(nullptr);
   }
@@ -206,6 +293,7 @@ private:
   DISubprogram &program;
   const DISubprogram *wrapper;
   SourceMarks &marks;
+  const Bounds &bounds;
   Instruction *start;
   const DominatorTree tree{function};
   MapVector<std::pair<const DIScope *, const MDString *>, SmallVector<Declaration, 1>> byName;
@@ -214,21 +302,18 @@ private:
 } // namespace
 
 bool isDebuggable(const Function &function) {
+  // Our compilers describe only the lines of optimised device code.
   const DISubprogram *program = function.getSubprogram();
-  if (program == nullptr || function.isDeclaration())
-    return false;
-  // Our clang plugin leaves variables only to -O0, and then has clang take that for -O1.
-  const DICompileUnit &unit = *program->getUnit();
-  const auto language = dwarf::SourceLanguage(unit.getSourceLanguage().getName());
-  return unit.getEmissionKind() == DICompileUnit::FullDebug &&
-         !(dwarf::isFortran(language) && unit.isOptimized());
+  return program != nullptr && !function.isDeclaration() &&
+         program->getUnit()->getEmissionKind() == DICompileUnit::FullDebug;
 }
 
 SourceMarks markSource(Module &module) {
   SourceMarks marks;
+  const Bounds bounds = makeBoundsGlobal(module, marks);
   for (Function &function : module)
     if (isDebuggable(function) && holdsUsersCode(function))
-      FunctionMarker(function, marks).run();
+      FunctionMarker(function, marks, bounds).run();
   return marks;
 }
 

@@ -15,6 +15,9 @@ struct SourceMarks {
   struct Variable {
     DILocalVariable *node;
     DIExpression *expression; ///< Leads from the marked address to the variable.
+    /// Set if it is a bound of an array. The array's type serves all that was outlined from its
+    /// function, so it names this global instead, to which each mark copies the value.
+    DIGlobalVariableExpression *bound = nullptr;
   };
 
   /// For `primitive::sourceLine`.

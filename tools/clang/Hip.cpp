@@ -65,6 +65,24 @@ Arguments withLanguage(const Arguments &given, Words suffixes, const char *langu
   return result;
 }
 
+/// Clang describes no source for this target, whatever `-g` says. Gives the option that has it do
+/// so, or null.
+const char *debugOption(const Arguments &given) {
+  constexpr auto full =
+      std::to_array<std::string_view>({"-g", "-g2", "-g3", "-ggdb", "-ggdb2", "-ggdb3", "-glldb"});
+  constexpr auto lines = std::to_array<std::string_view>({"-g1", "-ggdb1", "-gline-tables-only"});
+  const char *option = nullptr;
+  forEachOption(given, [&](const std::string &argument, const std::string * /*next*/) {
+    if (std::ranges::count(full, argument) != 0 || argument.starts_with("-gdwarf-"))
+      option = "-Wp,-debug-info-kind=constructor";
+    else if (std::ranges::count(lines, argument) != 0)
+      option = "-Wp,-debug-info-kind=line-tables-only";
+    else if (argument == "-g0" || argument == "-ggdb0")
+      option = nullptr;
+  });
+  return option;
+}
+
 } // namespace
 
 Arguments fromHipcc(const Arguments &given) {
@@ -114,6 +132,9 @@ std::optional<Arguments> hipArguments(const Arguments &given,
       }))
     throw Error("clang cannot compile HIP and OpenMP offload in one command. Keep them in "
                 "different files, compile each with -c, and link the objects together");
+  if (const char *option = debugOption(given))
+    arguments.insert(arguments.end(), {"--start-no-unused-arguments", "-Xarch_device", option,
+                                       "--end-no-unused-arguments"});
   if (usesOpenMP)
     arguments.insert(arguments.end(),
                      {"--start-no-unused-arguments", "-lomp", "--end-no-unused-arguments"});

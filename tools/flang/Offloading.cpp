@@ -109,6 +109,10 @@ Job Offloading::forDevice(const Job &job) const {
                              "-mrelocation-model", "-pic-level", "-opt-record-file"});
   device.erase(std::remove_if(device.begin() + 1, device.end() - 1, isForHostsCode),
                device.end() - 1);
+  // The device linker takes variables for the sign that a file was compiled for a debugger.
+  if (llvm::any_of(job, [](StringRef word) { return word.starts_with("-O") && word != "-O0"; }))
+    std::ranges::replace(device, std::string("-debug-info-kind=standalone"),
+                         "-debug-info-kind=line-tables-only");
   // It reads the host's modules, and must not write over them.
   std::ranges::replace(device, std::string("-module-dir"), "-I");
   // Only from -O1 does flang write array expressions as loops, which need no runtime.

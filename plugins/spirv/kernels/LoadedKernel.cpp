@@ -154,8 +154,8 @@ void LoadedKernel::ensureBuilt() {
     return;
   const CodeCollector code;
   try {
-    if (image.hostCode != nullptr) {
-      built = {&kernel.variants.at(0), std::make_unique<HostProgram>(image.hostCode, kernel)};
+    if (image.hostCode != nullptr && kernel.variants.at(0).spirv.size == 0) {
+      built = {&kernel.variants.front(), std::make_unique<HostProgram>(image.hostCode, kernel)};
     } else if (built = loadKernelAtHand(image.device, image.contents, kernel); built.program) {
       image.device.prebuilder.noteUse(image.contents, kernel);
     } else {
