@@ -17,6 +17,8 @@ namespace {
 
 struct Recorder {
   const pid_t process = getpid();
+  /// That takes as long as the copies themselves, which would show as gaps in a trace.
+  bool comparesCopies = false;
   std::mutex mutex;
   std::optional<Trace> trace;
   std::optional<Summary> summary;
@@ -48,6 +50,7 @@ bool isSparse(const tgt_rtl_device_info &info, const tgt_rtl_launch &launch, uin
                           : launch.share_of_device <= 0.5F && nanoseconds >= 100'000;
 }
 
+/// Empty if the program is not to blame: the runtime gives a light loop few teams on purpose.
 std::string explainSparse(const tgt_rtl_launch &launch) {
   const auto count = [](uint64_t number, const char *noun) {
     return concat(number, ' ', noun, number == 1 ? "" : "s");
@@ -63,7 +66,7 @@ std::string explainSparse(const tgt_rtl_launch &launch) {
   if (launch.trip_count != 0 &&
       launch.trip_count <= uint64_t{launch.granted_teams} * launch.granted_threads)
     return concat(text, ", because its loop has only ", count(launch.trip_count, "iteration"));
-  return text;
+  return {};
 }
 
 bool repeatsLastCopy(int device, const void *host, uint64_t size) {
@@ -89,6 +92,7 @@ void start() {
     recorder->trace.emplace(*tracePath);
   if (wantsTable)
     recorder->summary.emplace();
+  recorder->comparesCopies = wantsTable;
   active = true;
 }
 
@@ -120,7 +124,7 @@ void recordKernel(const OffloadDevice &device, tgt_rtl_kernel *kernel, const cha
   const Place place = isFirst ? currentPlace() : Place();
   lock.lock();
   if (recorder->trace)
-    recorder->trace->add(device.number, name, "kernel", time,
+    recorder->trace->add(device.number, shortenKernel(name), "kernel", time,
                          {{"symbol", symbol},
                           {"teams", launch.granted_teams},
                           {"threads", launch.granted_threads},
@@ -134,12 +138,14 @@ void recordKernel(const OffloadDevice &device, tgt_rtl_kernel *kernel, const cha
              description.spill_bytes};
   known->teams.add(launch.granted_teams);
   known->threads.add(launch.granted_threads);
-  if (const uint64_t length = time.end - time.start; isSparse(device.info, launch, length)) {
-    known->sparseNanoseconds += length;
-    if (length > known->longestSparse) {
-      known->longestSparse = length;
-      known->whySparse = explainSparse(launch);
-    }
+  const uint64_t length = time.end - time.start;
+  std::string why = isSparse(device.info, launch, length) ? explainSparse(launch) : "";
+  if (why.empty())
+    return;
+  known->sparseNanoseconds += length;
+  if (length > known->longestSparse) {
+    known->longestSparse = length;
+    known->whySparse = std::move(why);
   }
 }
 
@@ -148,17 +154,13 @@ void recordTransfer(int device, Transfer kind, uint64_t bytes, tgt_rtl_timing ti
   constexpr std::array names{"copy to device", "copy to host", "copy within device", "fill"};
   const char *name = names.at(static_cast<size_t>(kind));
   const std::string item = describeName(CopiedItem::name, "");
-  const bool repeats = host != nullptr && repeatsLastCopy(device, host, bytes);
+  const bool repeats =
+      recorder->comparesCopies && host != nullptr && repeatsLastCopy(device, host, bytes);
   const Place place = repeats ? currentPlace() : Place();
   const std::scoped_lock lock(recorder->mutex);
-  if (recorder->trace) {
-    nlohmann::json details{{"bytes", bytes}};
-    if (!item.empty())
-      details["variable"] = item;
-    if (repeats)
-      details["unchanged"] = true;
-    recorder->trace->add(device, name, "transfer", time, details);
-  }
+  if (recorder->trace)
+    recorder->trace->add(device, item.empty() ? name : concat(name, ": ", item), "transfer", time,
+                         {{"bytes", bytes}});
   if (!recorder->summary)
     return;
   addToRow(*recorder->summary, device, name, time).bytes += bytes;
@@ -184,7 +186,7 @@ void HostSpan::open() {
 std::string HostSpan::place() const {
   if (const std::string line = describeLine(location); !line.empty())
     return line;
-  return kernel != nullptr ? describeKernel(kernel) : "";
+  return kernel != nullptr ? shortenKernel(describeKernel(kernel)) : "";
 }
 
 void HostSpan::close() const {
@@ -192,10 +194,11 @@ void HostSpan::close() const {
   const tgt_rtl_timing time{begin, now()};
   const std::scoped_lock lock(recorder->mutex);
   if (recorder->trace)
-    recorder->trace->add(Trace::host,
-                         concat(name, kernel != nullptr ? " " + describeKernel(kernel) : "",
-                                describeLocation(location)),
-                         "host", time, nlohmann::json::object());
+    recorder->trace->add(
+        Trace::host,
+        concat(name, kernel != nullptr ? " " + shortenKernel(describeKernel(kernel)) : "",
+               describeLocation(location)),
+        "host", time, nlohmann::json::object());
 }
 
 } // namespace ompspirv::profile

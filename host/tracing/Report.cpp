@@ -89,6 +89,25 @@ std::string describeKernel(std::string_view name) {
                 name.substr(line + 2));
 }
 
+std::string shortenKernel(std::string description) {
+  constexpr size_t longest = 32;
+  if (description.size() <= longest)
+    return description;
+  if (description.starts_with("void "))
+    description.erase(0, description.find(' ') + 1);
+  std::string kept;
+  int depth = 0;
+  for (size_t at = 0; at < description.size(); ++at) {
+    if (description[at] == ')' && depth != 0)
+      --depth;
+    else if (description[at] == '(' && !description.substr(at).starts_with("(anonymous "))
+      ++depth;
+    else if (depth == 0)
+      kept += description[at];
+  }
+  return kept;
+}
+
 std::string hexadecimal(Address address) { return concat("0x", std::hex, address); }
 
 } // namespace ompspirv

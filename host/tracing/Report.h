@@ -59,6 +59,8 @@ std::string describeName(const char *name, std::string_view fallback);
 std::string describeStorage(const char *name, Address begin, uint64_t size);
 /// The function and line that clang encodes in a kernel's name.
 std::string describeKernel(std::string_view name);
+/// Leaves the parameters out of such a description, if it is long.
+std::string shortenKernel(std::string description);
 std::string hexadecimal(Address address);
 
 } // namespace ompspirv

@@ -1,4 +1,4 @@
-#include "common/Error.h"
+#include "host/tracing/Report.h"
 #include "host/tracing/Summary.h"
 
 #include <iomanip>
@@ -41,9 +41,11 @@ Cells cellsOf(int device, const std::string &name, const Row &row) {
 } // namespace
 
 std::string Summary::table() const {
+  if (rows.empty())
+    return "time on the devices: none";
   std::multimap<uint64_t, Cells, std::greater<>> longestFirst;
   for (const auto &[key, row] : rows)
-    longestFirst.emplace(row.nanoseconds, cellsOf(key.first, key.second, row));
+    longestFirst.emplace(row.nanoseconds, cellsOf(key.first, shortenKernel(key.second), row));
   std::vector<Cells> lines{{"device", "calls", "total ms", "mean us", "min us", "max us", "MB",
                             "teams", "threads", "registers", "spills", "name", "plan"}};
   for (auto &[nanoseconds, cells] : longestFirst)

@@ -26,26 +26,30 @@ Trace::Trace(std::string wanted) : path(std::move(wanted)) {
 
 void Trace::add(int device, const std::string &name, const char *category, tgt_rtl_timing time,
                 const nlohmann::json &details) {
-  // Viewers take process 0 for the system's idle task, and a thread for a part of one process only.
-  const int group = device + 2;
+  const auto label = [&](const char *what, long track, const std::string &text) {
+    write({{"ph", "M"},
+           {"name", what},
+           {"pid", process},
+           {"tid", track},
+           {"args", {{"name", text}}}});
+  };
+  // Viewers fold each process away, so a device's track passes for a thread of this one, with a
+  // number that no real thread has.
+  constexpr long threadNumbers = 10'000'000;
   const long thread = syscall(SYS_gettid);
-  const long track = group * (long{1} << 22) + thread;
-  if (tracks.insert({group, thread}).second) {
-    const auto label = [&](const char *what, const std::string &text) {
-      write({{"ph", "M"},
-             {"name", what},
-             {"pid", group},
-             {"tid", track},
-             {"args", {{"name", text}}}});
-    };
-    label("process_name", device == host ? "host" : concat("device ", device));
-    label("thread_name", concat(device == host ? "" : "work of ",
-                                thread == getpid() ? "main thread" : concat("thread ", thread)));
+  const long track = ((device - host) * threadNumbers) + thread;
+  if (tracks.empty())
+    label("process_name", process, program_invocation_short_name);
+  if (tracks.insert(track).second) {
+    const std::string owner = thread == process ? "main thread" : concat("thread ", thread);
+    label("thread_name", track,
+          device == host ? concat("host (", owner, ')')
+                         : concat("device ", device, " (", owner, ')'));
   }
   write({{"ph", "X"},
          {"name", name},
          {"cat", category},
-         {"pid", group},
+         {"pid", process},
          {"tid", track},
          {"ts", static_cast<double>(time.start) / 1e3},
          {"dur", static_cast<double>(time.end - time.start) / 1e3},

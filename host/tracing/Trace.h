@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 #include <string>
+#include <unistd.h>
 
 namespace ompspirv::profile {
 
@@ -27,9 +28,10 @@ public:
 private:
   void write(const nlohmann::json &event);
 
+  const pid_t process = getpid();
   std::string path;
   std::FILE *spool = nullptr;
-  std::set<std::pair<int, long>> tracks;
+  std::set<long> tracks;
   bool hasEvents = false;
   bool lostEvents = false;
 };

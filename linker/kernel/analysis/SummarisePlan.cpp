@@ -60,10 +60,10 @@ std::string missedPlan(const Unit &unit) {
   };
   add(plan.teams);
   for_each(plan.regions, add);
-  if (misses.empty() && !plan.hasGangs() && !isVectorised(plan))
-    for (const std::string &outcome : plan.vectors)
-      if (StringRef(outcome).contains("because") && !StringRef(outcome).ends_with("no faster"))
-        misses.push_back(outcome);
+  // Most loops that stay scalar cannot be helped, and of several it is not known which matters.
+  if (misses.empty() && !plan.hasGangs() && plan.vectors.size() == 1 &&
+      StringRef(plan.vectors.front()).contains("`reduction` clause"))
+    return plan.vectors.front();
   return join(misses, "; ");
 }
 
