@@ -29,7 +29,7 @@ config.environment["LIBOMPTARGET_SPIRV_CACHE_DIR"] = f"{config.test_exec_root}/k
 config.environment["LIBOMPTARGET_SPIRV_BUILD_THREADS"] = "0"
 config.environment["POCL_CACHE_DIR"] = f"{config.test_exec_root}/pocl-cache"
 
-for program in ("flang", "g++", "ocloc", "ptxas"):
+for program in ("flang", "g++", "gdb", "ocloc", "ptxas"):
     if shutil.which(program, path=path):
         config.available_features.add(program)
 

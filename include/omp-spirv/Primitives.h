@@ -141,8 +141,8 @@ using Routine = Type;
   X(firstCycle, first_cycle, Any, "read-clock", uint64_t()) \
   \
   /* Only in the image for debuggers. Each names an entry of linker/debug/SourceMarks.h. */ \
-  X(sourceLine, source_line, Shows, "choose-atomic-width", void(uint32_t)) \
-  X(sourceVariable, source_variable, Shows, "choose-atomic-width", void(uint32_t, void *)) \
+  X(sourceLine, source_line, Shows, "describe-source", void(uint32_t)) \
+  X(sourceVariable, source_variable, Shows, "describe-source", void(uint32_t, void *)) \
   \
   /* Starts as zeros in the serial part and in each thread of each region. */ \
   X(threadLocal, thread_local, Pure, "bind-thread-locals", void *(ThreadLocal, uint64_t bytes)) \

@@ -9,9 +9,6 @@ namespace {
 /// Of an object file that waits for the others.
 constexpr StringLiteral hostArchitecture = "host";
 
-/// Set only in the processes that make the image for debuggers.
-const SourceMarks *sourceMarks = nullptr;
-
 /// Gives the manifest, whose blobs are then the writer's.
 Manifest copyBlobs(const Image &image, Manifest manifest, ImageWriter &writer) {
   const auto copy = [&](Blob &blob) {
@@ -35,10 +32,10 @@ std::string buildDebugImage(Program &program, LinkOptions options, size_t worker
   options.printAfter.clear();
   options.reports = false;
   const SourceMarks marks = markSource(*program.module);
-  sourceMarks = &marks;
+  program.sourceMarks = &marks;
   lowerProgram(program, options);
   const std::string bytes = buildImage(program, options, workers);
-  sourceMarks = nullptr;
+  program.sourceMarks = nullptr;
 
   const Image parts(bytes);
   Manifest manifest = parts.manifest();
@@ -84,14 +81,14 @@ std::string DebugImage::addTo(std::string ordinary) {
 std::optional<std::vector<Variant>> compileForDebugger(const Program &program,
                                                        const KernelSource &source, Shape shape,
                                                        ImageWriter &image) {
-  if (sourceMarks == nullptr)
+  if (program.sourceMarks == nullptr)
     return std::nullopt;
   if (shape == Shape::Gpu)
     return std::vector<Variant>();
   Unit unit(program, source, shape);
   if (callsTo(*unit.module, primitive::sourceLine).empty())
     return std::nullopt;
-  const Blob object = image.add(compileForHost(unit, *sourceMarks));
+  const Blob object = image.add(compileForHost(unit, *program.sourceMarks));
   unit.variant.spirv = image.add({});
   unit.variant.native = {{hostArchitecture.str(), object}};
   unit.variant.plan = "for a debugger";

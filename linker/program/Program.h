@@ -41,11 +41,15 @@ struct KernelSource {
   uint64_t restrictWords = 0;
 };
 
+struct SourceMarks;
+
 struct Program {
   std::unique_ptr<Module> module;
   std::string libraryFolder;
   /// For tests: a region runs in gangs whenever it can, whatever it gains.
   bool alwaysGangs = false;
+  /// Set while the image for debuggers is made.
+  const SourceMarks *sourceMarks = nullptr;
   std::vector<KernelSource> kernels;
   /// The variables that the host can ask for by name.
   SetVector<GlobalVariable *> exported;

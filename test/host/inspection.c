@@ -35,7 +35,7 @@ int main(void) {
 // INFO: copying 'values[0:1000]' {{.*}} back from [[DEVICE]]
 // INFO: unmapping 'values[0:1000]'
 
-// TABLE: device calls total ms mean us min us max us MB name
-// TABLE-DAG: 0 2 {{.*}} 0.000 main:{{[0-9]+}}
-// TABLE-DAG: 0 1 {{.*}} 0.004 copy to device
-// TABLE-DAG: 0 1 {{.*}} 0.004 copy to host
+// TABLE: device calls total ms mean us min us max us MB teams threads {{.*}}name plan
+// TABLE-DAG: 0 2 {{.*}} main:{{[0-9]+}}
+// TABLE-DAG: 0 1 {{.*}} 0.004 {{[- ]+}} copy to device
+// TABLE-DAG: 0 1 {{.*}} 0.004 {{[- ]+}} copy to host

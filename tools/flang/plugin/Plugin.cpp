@@ -1,6 +1,7 @@
 // Flang cannot be told to skip LLVM's passes, and the device linker needs code that they have not
 // touched. So the first pass saves the module and ends the compile.
 #include "Plugin.h"
+#include "Locations.h"
 #include "omp-spirv/Fortran.h"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -70,10 +71,12 @@ struct SaveModule : PassInfoMixin<SaveModule> {
       refuse(module.getSourceFileName(), "this flang does not use LLVM's shared library, so "
                                          "omp-spirv cannot repair its device code");
     const bool isDevice = module.getTargetTriple().isAMDGCN();
-    if (isDevice)
+    if (isDevice) {
       retarget(module);
-    else
+    } else {
       listOutputRoutines(module);
+      locateDirectives(module);
+    }
     SmallString<0> bytes;
     raw_svector_ostream stream(bytes);
     WriteBitcodeToFile(module, stream);

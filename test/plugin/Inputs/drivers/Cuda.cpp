@@ -114,7 +114,10 @@ Result getFunction(FunctionHandle *function, ModuleHandle module, const char *na
 
 Result functionAttribute(int *value, FunctionAttribute attribute, FunctionHandle /*function*/) {
   ENTER_CONTEXT();
-  *value = attribute == FunctionAttribute::MaxThreads ? 1024 : 0;
+  *value = attribute == FunctionAttribute::MaxThreads   ? 1024
+           : attribute == FunctionAttribute::Registers  ? 40
+           : attribute == FunctionAttribute::LocalBytes ? 16
+                                                        : 0;
   return success;
 }
 
