@@ -61,6 +61,9 @@ void inlineDebugTwins(Module &module) {
     if (function.hasLocalLinkage() &&
         function.getName().rtrim(".0123456789").ends_with("_debug__") && function.hasOneUse() &&
         callsTo(function).size() == 1) {
+      // Only the second one promises that its variables do not overlap, which references may.
+      for (Argument &parameter : function.args())
+        parameter.removeAttr(Attribute::NoAlias);
       inlineCall(callsTo(function).front());
       function.eraseFromParent();
     }
