@@ -95,9 +95,9 @@ inline constexpr Setting libdevice{"LIBOMPTARGET_SPIRV_LIBDEVICE", "PATH",
 inline constexpr Setting ocml{"LIBOMPTARGET_SPIRV_OCML", "PATH",
                               "the one found when omp-spirv was built",
                               "ROCm's `ocml.bc`, needed likewise by AMD cards."};
-inline constexpr Setting lld{"LIBOMPTARGET_SPIRV_LLD", "PATH",
-                             "the one found when omp-spirv was built",
-                             "The `ld.lld` program, needed likewise by AMD cards."};
+inline constexpr Setting lld{
+    "LIBOMPTARGET_SPIRV_LLD", "PATH", "the one found when omp-spirv was built",
+    "The `ld.lld` program, needed likewise by AMD cards, and by a link with `-g -O0`."};
 inline constexpr Setting clang{"OMP_SPIRV_CLANG", "PATH", "the one found when omp-spirv was built",
                                "The stock clang 22 that our `clang` and `clang++` commands run."};
 inline constexpr Setting flang{"OMP_SPIRV_FLANG", "PATH", "the one beside that clang",

@@ -13,7 +13,8 @@
   X(data_submit) X(data_retrieve) X(data_copy) X(data_fill) X(launch_kernel) X(synchronize)      \
   X(get_kernel_info) X(acquire_timed_queue) X(get_ticket) X(poll_ticket) X(record_event)          \
   X(poll_event) X(wait_for_event) X(follow_event) X(get_elapsed_time) X(release_event)             \
-  X(enable_profiling) X(get_timing) X(describe_kernel) X(watch_crashes) X(get_latest_pointer)
+  X(enable_profiling) X(get_timing) X(describe_kernel) X(watch_crashes) X(get_latest_pointer)     \
+  X(announce_binary)
 // clang-format on
 
 namespace ompspirv {

@@ -140,6 +140,8 @@ void Runtime::registerModule(const BinaryDescriptor *descriptor) {
     else if (module.image.empty())
       module.image = bytes;
   }
+  if (!module.image.empty())
+    plugin.announce_binary(module.image.data(), module.image.size());
   registry.add(module);
   if (module.hasOtherImages)
     stock::registerModule(descriptor);

@@ -33,6 +33,24 @@ std::string describeCopies(const RepeatedCopies &copies, bool toDevice) {
                 std::setprecision(1), static_cast<double>(copies.bytes) / 1e6, " MB in all");
 }
 
+/// The compiler may have made several calls of one, as in a loop that it has unrolled. Only the
+/// costliest are looked up.
+auto mergeByLine(const std::map<std::pair<Place, bool>, RepeatedCopies> &copies,
+                 uint64_t allNanoseconds) {
+  constexpr uint64_t mostLookUps = 200;
+  std::map<std::pair<Place, bool>, RepeatedCopies> merged;
+  for (const auto &[key, some] : copies) {
+    const bool matters = some.nanoseconds >= allNanoseconds / mostLookUps;
+    RepeatedCopies &sum = merged[{matters ? Place{key.first.describe()} : key.first, key.second}];
+    sum.count += some.count;
+    sum.nanoseconds += some.nanoseconds;
+    sum.bytes += some.bytes;
+    for (const auto &[name, bytes] : some.bytesByName)
+      sum.bytesByName[name] += bytes;
+  }
+  return merged;
+}
+
 void addFinding(std::vector<std::string> &findings, const char *what, const Culprits &culprits,
                 uint64_t allNanoseconds) {
   const auto shareOf = [&](uint64_t nanoseconds) {
@@ -81,7 +99,8 @@ std::vector<std::string> Summary::findings() const {
       slowPlans.emplace(row.nanoseconds, saying(kernel.missedPlan));
   }
   Culprits copies;
-  for (const auto &entry : repeatedCopies)
+  const auto byLine = mergeByLine(repeatedCopies, all);
+  for (const auto &entry : byLine)
     copies.emplace(entry.second.nanoseconds, [&entry] {
       return concat(entry.first.first.describe(), ": ",
                     describeCopies(entry.second, entry.first.second));

@@ -48,6 +48,8 @@ std::string Summary::table() const {
     longestFirst.emplace(row.nanoseconds, cellsOf(key.first, shortenKernel(key.second), row));
   std::vector<Cells> lines{{"device", "calls", "total ms", "mean us", "min us", "max us", "MB",
                             "teams", "threads", "registers", "spills", "name", "plan"}};
+  if (std::ranges::all_of(longestFirst, [](const auto &row) { return row.second.back().empty(); }))
+    lines.front().back().clear();
   for (auto &[nanoseconds, cells] : longestFirst)
     lines.push_back(std::move(cells));
 

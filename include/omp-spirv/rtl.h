@@ -126,6 +126,8 @@ TGT_RTL_API int32_t __tgt_rtl_get_device_info(int32_t device, tgt_rtl_device_inf
 
 /* Returns 1 if the image is meant for this plugin, even if damaged, else 0. Needs no init. */
 TGT_RTL_API int32_t __tgt_rtl_is_plugin_binary(const void *start, uint64_t size);
+/* Lets a debugger that is attached know the image's kernels before they run. Needs no init. */
+TGT_RTL_API void __tgt_rtl_announce_binary(const void *start, uint64_t size);
 /* The capabilities and extensions that a SPIR-V module declares, joined by spaces. The text lasts
  * until this thread's next call. Needs no init. */
 TGT_RTL_API int32_t __tgt_rtl_get_module_needs(const void *spirv, uint64_t size,

@@ -3,6 +3,7 @@
 
 #include "common/Error.h"
 #include "core/Plugin.h"
+#include "kernels/HostProgram.h"
 #include "kernels/LoadedImage.h"
 #include "kernels/SpirvModule.h"
 #include "queue/Event.h"
@@ -126,6 +127,11 @@ int32_t __tgt_rtl_get_device_info(int32_t device, tgt_rtl_device_info *info) {
 
 int32_t __tgt_rtl_is_plugin_binary(const void *start, uint64_t size) {
   return Image::hasMagic(bytesAt(start, size)) ? 1 : 0;
+}
+
+void __tgt_rtl_announce_binary(const void *start, uint64_t size) {
+  // Whatever fails here fails again when the image is loaded.
+  attempt([&] { announceImage(bytesAt(start, size)); });
 }
 
 int32_t __tgt_rtl_get_module_needs(const void *spirv, uint64_t size, const char **needs) {

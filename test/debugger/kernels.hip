@@ -44,9 +44,8 @@ int main(int argc, char ** /*argv*/) {
   printf("result %d\n", numbers[5]);
 }
 
-// GDB: tbreak hipLaunchKernel
-// GDB: run
-// GDB: break -force-condition kernels.hip:200 if thread == 5
+// GDB: start
+// GDB: break 200 if thread == 5
 // GDB: continue
 // CHECK: reverse (unused=0, data=0x{{.*}}) at {{.*}}kernels.hip:200
 // GDB: print tile[63]
@@ -60,5 +59,5 @@ int main(int argc, char ** /*argv*/) {
 // CHECK: fibonacci (number=4)
 // CHECK: = 21{{$}}
 // GDB: delete
-// GDB: continue
+// GDB: detach
 // CHECK: result 61

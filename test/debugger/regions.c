@@ -96,5 +96,5 @@ int main(void) {
 // CHECK: totals[mine / 10] = mine
 // CHECK: = 20{{$}}
 // GDB: delete
-// GDB: continue
+// GDB: detach
 // CHECK: results -1 297.5 30

@@ -60,5 +60,5 @@ end
 ! GDB: step
 ! CHECK-NEXT: twice (value=5)
 ! GDB: delete
-! GDB: continue
+! GDB: detach
 ! CHECK: result 30.0

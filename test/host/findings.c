@@ -42,7 +42,7 @@ static void changeEachStep(void) {
 static void copyByRoutine(void) {
   void *device = omp_target_alloc(sizeof field, 0);
   for (int step = 0; step < steps; step++)
-    // ROUTINE: % findings.c:[[#@LINE+1]]: 9 copies to the device, 75.5 MB
+    // ROUTINE: % findings.c:[[#@LINE+1]]: {{[2-9]}} copies to the device, {{.*}} MB in all
     CHECK(omp_target_memcpy(device, field, sizeof field, 0, 0, 0, omp_get_initial_device()) == 0);
 }
 

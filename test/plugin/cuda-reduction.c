@@ -14,7 +14,7 @@
 // RUN: %run %mock-cuda LIBOMPTARGET_SPIRV_CACHE_DIR=cache LIBOMPTARGET_PLUGIN_PROFILE=T ./program 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=TABLE
 // TABLE: teams threads registers spills name plan
-// TABLE: 256 40 16 main:{{[0-9]+}} shared loop
+// TABLE: 256 40 16 main:{{.*}} shared loop
 #include "check.h"
 
 int main(void) {

@@ -36,6 +36,10 @@ std::string shortPlan(const Plan &plan) {
 }
 
 bool isSlow(const Choice<TeamStrategy> &teams) {
+  // The leader then only folds the team's result.
+  if (teams.strategy == &strategy::firstWorkItemLeads && !teams.reasons.empty() &&
+      StringRef(teams.reasons.back()).ends_with("a reduction"))
+    return false;
   return is_contained(
       {&strategy::teamInOneWorkItem, &strategy::firstWorkItemAlone, &strategy::firstWorkItemLeads},
       teams.strategy);

@@ -10,6 +10,8 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <map>
+#include <mutex>
 
 namespace ompspirv {
 namespace {
@@ -28,22 +30,16 @@ bool isDebuggerAttached() {
               " to off");
 }
 
-} // namespace
-
-std::span<const char> chooseImage(const Device &device, std::span<const char> bytes) {
-  const Options &options = device.options;
-  if (device.info.transferMode != TransferMode::HostCopy || options.shape == Shape::Gpu ||
-      !(options.debugs ? *options.debugs : isDebuggerAttached()))
-    return bytes;
+/// Empty if there is none, or no use for it.
+std::span<const char> wantedDebugImage(const Options &options, std::span<const char> bytes) {
+  if (options.shape == Shape::Gpu || !(options.debugs ? *options.debugs : isDebuggerAttached()))
+    return {};
   const Image image(bytes);
   const Blob &inner = image.manifest().debugImage;
-  return inner.size != 0 ? image.read(inner) : bytes;
+  return inner.size != 0 ? image.read(inner) : std::span<const char>();
 }
 
-void *openHostCode(const Image &image) {
-  if (image.manifest().hostCode.size == 0)
-    return nullptr;
-  const std::span<const char> code = image.read(image.manifest().hostCode);
+void *openLibrary(std::span<const char> code) {
   // A debugger reads the file by the name that it was opened under, so it stays open, and the name
   // must mean the same in another process.
   const int file = memfd_create("omp-spirv kernels", MFD_CLOEXEC);
@@ -54,6 +50,37 @@ void *openHostCode(const Image &image) {
   if (library == nullptr)
     refuseHostCode(dlerror());
   return library;
+}
+
+} // namespace
+
+std::span<const char> chooseImage(const Device &device, std::span<const char> bytes) {
+  if (device.info.transferMode != TransferMode::HostCopy)
+    return bytes;
+  const std::span<const char> inner = wantedDebugImage(device.options, bytes);
+  return inner.empty() ? bytes : inner;
+}
+
+void *openHostCode(const Image &image) {
+  const Blob &code = image.manifest().hostCode;
+  if (code.size == 0)
+    return nullptr;
+  static std::mutex mutex;
+  // Never destroyed, since exit handlers load images too.
+  static auto &opened = *new std::map<std::string, void *>;
+  std::unique_lock lock(mutex);
+  if (const auto found = opened.find(code.sha256); found != opened.end())
+    return found->second;
+  // A library's constructor may hold the loader's lock and want this one.
+  lock.unlock();
+  void *library = openLibrary(image.read(code));
+  lock.lock();
+  return opened.try_emplace(code.sha256, library).first->second;
+}
+
+void announceImage(std::span<const char> bytes) {
+  if (const auto inner = wantedDebugImage(Options::fromEnvironment(), bytes); !inner.empty())
+    openHostCode(Image(inner));
 }
 
 HostProgram::HostProgram(void *library, const Kernel &kernel)

@@ -12,6 +12,10 @@ std::span<const char> chooseImage(const Device &device, std::span<const char> by
 /// Opens an image's host code for good, in a way that tells a debugger. Null if it has none.
 void *openHostCode(const Image &image);
 
+/// Does that for the image within this one, if a debugger is attached. Breakpoints then find their
+/// lines from the start of `main`.
+void announceImage(std::span<const char> bytes);
+
 class HostProgram final : public DriverProgram {
 public:
   HostProgram(void *library, const Kernel &kernel);

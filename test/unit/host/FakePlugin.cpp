@@ -147,6 +147,7 @@ void addImages(ompspirv::PluginApi &plugin) {
   plugin.get_function = [](tgt_rtl_image *image, const char *name, tgt_rtl_kernel **kernel) {
     return guarded([&] { *kernel = &image->kernels.at(name); });
   };
+  plugin.announce_binary = [](const void *, uint64_t) {};
   plugin.watch_crashes = [](void (*)(const tgt_rtl_crash *)) {};
   plugin.build_kernel = [](tgt_rtl_kernel *) { return 0; };
   plugin.talks_to_host = [](tgt_rtl_kernel *) { return 0; };
