@@ -66,7 +66,7 @@ static void fillLittle(int rows) {
 
 // PLAN: % of that time goes to kernels that missed a faster plan
 // CPU-NEXT: findings.c:[[#@LINE+5]]: its threads take turns, {{.*}} a thread may wait for a lock
-// GPU-NEXT: findings.c:[[#@LINE+4]]: its threads run in rounds, {{.*}} a thread may wait for a lock
+// GPU-NEXT: findings.c:[[#@LINE+4]]: {{.*}}its threads run in rounds, {{.*}} a thread may wait for a lock
 static void missPlan(void) {
   omp_lock_t lock;
   unsigned total = 0;

@@ -57,8 +57,12 @@ std::string missedPlan(const Unit &unit) {
   const auto add = [&](const auto &choice) {
     if (!isSlow(choice) || choice.reasons.empty())
       return;
+    // Most parallel regions are not, and that is seldom what slows them.
+    SmallVector<std::string> reasons = choice.reasons;
+    if (reasons.size() > 1)
+      erase_if(reasons, [](StringRef reason) { return reason.contains("is not a loop"); });
     if (std::string text =
-            concat(choice.strategy->words.str(), ", because ", join(choice.reasons, ", and "));
+            concat(choice.strategy->words.str(), ", because ", join(reasons, ", and "));
         !is_contained(misses, text))
       misses.push_back(std::move(text));
   };
