@@ -78,6 +78,7 @@ static void leaveIfToldAddress(int number, siginfo_t *info, [[maybe_unused]] voi
 }
 
 static void allowWrites([[maybe_unused]] int number) {
+  // NOLINTNEXTLINE(bugprone-signal-handler): it is a bare system call.
   mprotect(readOnly, count * sizeof *readOnly, PROT_READ | PROT_WRITE);
 }
 
