@@ -2,9 +2,26 @@
 
 #include "support/Llvm.h"
 
+#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
 
 namespace ompspirv {
+
+struct LoopAnalyses {
+  explicit LoopAnalyses(Function &function)
+      : noLibrary(function.getParent()->getTargetTriple()), library(noLibrary),
+        assumptions(function), tree(function), loops(tree),
+        evolution(function, library, assumptions, tree, loops) {}
+
+  TargetLibraryInfoImpl noLibrary;
+  TargetLibraryInfo library;
+  AssumptionCache assumptions;
+  DominatorTree tree;
+  LoopInfo loops;
+  ScalarEvolution evolution;
+};
 
 /// Outer loops come before those inside them. `visit` must not add or remove blocks.
 inline void forEachLoop(Module &module, function_ref<void(Loop &)> visit) {

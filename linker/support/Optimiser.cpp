@@ -12,15 +12,15 @@
 namespace ompspirv {
 namespace {
 
-constexpr unsigned longestVector = 16;
 constexpr unsigned prohibitive = 1000;
 
 /// The CPU shape is costed as a machine with 512-bit vectors and no gathers or masks, which is
 /// what SPIR-V can say. Drivers split the vectors to suit the processor.
 class CostModel final : public TargetTransformInfoImplCRTPBase<CostModel> {
 public:
-  CostModel(const DataLayout &layout, Shape shape)
-      : TargetTransformInfoImplCRTPBase(layout), isGpu(shape == Shape::Gpu) {}
+  CostModel(const Function &function, Shape shape)
+      : TargetTransformInfoImplCRTPBase(function.getDataLayout()), isGpu(shape == Shape::Gpu),
+        joins(function.hasFnAttribute(joinsAccesses)) {}
 
   bool hasBranchDivergence(const Function * /*function*/) const override { return isGpu; }
   // A call costs a device more than a host, and hides which memory a pointer is in.
@@ -65,6 +65,18 @@ public:
     return isExpressible ? 1 : prohibitive;
   }
 
+  bool enableInterleavedAccessVectorization() const override { return joins; }
+
+  InstructionCost getInterleavedMemoryOpCost(unsigned /*opcode*/, Type *type, unsigned members,
+                                             ArrayRef<unsigned> used, Align /*alignment*/,
+                                             unsigned /*space*/, TTI::TargetCostKind /*kind*/,
+                                             bool hasCondition, bool masksGaps) const override {
+    if (hasCondition || masksGaps || type->isPtrOrPtrVectorTy() ||
+        widthOf(type) > members * longestVector)
+      return prohibitive;
+    return members * (1 + used.size());
+  }
+
   InstructionCost getArithmeticInstrCost(unsigned opcode, Type *type, TTI::TargetCostKind kind,
                                          TTI::OperandValueInfo left, TTI::OperandValueInfo right,
                                          ArrayRef<const Value *> operands,
@@ -81,6 +93,7 @@ public:
 
 private:
   bool isGpu;
+  bool joins;
 };
 
 void addOwnPassNames(PassBuilder &builder) {
@@ -117,7 +130,7 @@ void runOn(Subject &subject, const Module &module, StringRef pipeline, Shape sha
   functions.registerPass([] { return TargetLibraryAnalysis(noLibrary); });
   functions.registerPass([shape] {
     return TargetIRAnalysis([shape](const Function &function) {
-      return TargetTransformInfo(std::make_unique<CostModel>(function.getDataLayout(), shape));
+      return TargetTransformInfo(std::make_unique<CostModel>(function, shape));
     });
   });
   builder.registerModuleAnalyses(modules);

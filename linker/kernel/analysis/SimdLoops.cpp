@@ -55,9 +55,7 @@ bool keepsLexicalOrder(const SimdLoop &simd) {
 
 } // namespace
 
-SimdLoops::SimdLoops(Function &function)
-    : noLibrary(function.getParent()->getTargetTriple()), library(noLibrary), assumptions(function),
-      tree(function), loops(tree), evolution(function, library, assumptions, tree, loops) {
+SimdLoops::SimdLoops(Function &function) : LoopAnalyses(function) {
   for (Loop *loop : loops.getLoopsInPreorder())
     if (isSimd(loop)) {
       simplifyLoop(loop, &tree, &loops, &evolution, &assumptions, nullptr, /*PreserveLCSSA=*/false);

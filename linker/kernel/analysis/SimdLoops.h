@@ -2,12 +2,9 @@
 #pragma once
 
 #include "support/Calls.h"
+#include "support/Loops.h"
 
-#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/IVDescriptors.h>
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 
 namespace ompspirv {
 
@@ -21,19 +18,12 @@ struct SimdLoop {
 };
 
 /// Puts the function's `simd` loops into LLVM's simplified form.
-class SimdLoops {
+class SimdLoops : public LoopAnalyses {
 public:
   explicit SimdLoops(Function &function);
 
   /// Those that walk through memory in smaller steps than neighbouring threads or teams do.
   SmallVector<SimdLoop, 1> worthSharing();
-
-  TargetLibraryInfoImpl noLibrary;
-  TargetLibraryInfo library;
-  AssumptionCache assumptions;
-  DominatorTree tree;
-  LoopInfo loops;
-  ScalarEvolution evolution;
 
 private:
   std::optional<SimdLoop> describe(Loop &loop);

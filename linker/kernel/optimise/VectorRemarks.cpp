@@ -29,11 +29,13 @@ constexpr auto reasons = std::to_array<std::pair<StringLiteral, StringLiteral>>(
     {"VectorizationNotBeneficial", "vectors would be no faster"},
 });
 
+constexpr const char *success = "a loop runs ";
+
 std::string explain(const DiagnosticInfoOptimizationBase &remark) {
   if (remark.getRemarkName() == "Vectorized")
     for (const DiagnosticInfoOptimizationBase::Argument &argument : remark.getArgs())
       if (argument.Key == "VectorizationFactor")
-        return concat("a loop runs ", argument.Val, " iterations at a time");
+        return concat(success, argument.Val, " iterations at a time");
   for (const auto &[name, reason] : reasons)
     if (remark.getRemarkName().starts_with(name))
       return concat("a loop is not vectorised, because ", reason.str());
@@ -66,10 +68,13 @@ private:
 
 } // namespace
 
-SmallVector<std::string> explainVectoriser(LLVMContext &context, function_ref<void()> run) {
+SmallVector<std::string> explainVectoriser(LLVMContext &context, function_ref<void()> tryFirst,
+                                           function_ref<void()> run) {
   std::set<std::string> remarks;
   std::unique_ptr<DiagnosticHandler> previous = context.getDiagnosticHandler();
   context.setDiagnosticHandler(std::make_unique<RemarkCollector>(remarks));
+  tryFirst();
+  std::erase_if(remarks, [](const std::string &remark) { return !remark.starts_with(success); });
   run();
   context.setDiagnosticHandler(std::move(previous));
   remarks.erase("");

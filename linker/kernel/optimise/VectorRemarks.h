@@ -4,7 +4,9 @@
 
 namespace ompspirv {
 
-/// Gives what LLVM's vectoriser said during `run`, in words for the user, each only once.
-SmallVector<std::string> explainVectoriser(LLVMContext &context, function_ref<void()> run);
+/// Gives what LLVM's vectoriser said during `run`, in words for the user, each only once. Of
+/// `tryFirst`, which runs before it, only the successes count.
+SmallVector<std::string> explainVectoriser(LLVMContext &context, function_ref<void()> tryFirst,
+                                           function_ref<void()> run);
 
 } // namespace ompspirv

@@ -4,6 +4,7 @@
 #include "ir/Maths.h"
 #include "kernel/Unit.h"
 #include "kernel/optimise/Extrema.h"
+#include "kernel/optimise/Records.h"
 #include "kernel/optimise/VectorRemarks.h"
 #include "support/CodeGenerator.h"
 #include "support/Loops.h"
@@ -195,8 +196,9 @@ void vectorise(Unit &unit) {
   offerVectorMaths(*unit.module);
   forEachLoop(*unit.module, keepMathsSingle);
   unit.run("function(loop(loop-rotate))");
+  const auto runOnce = [&unit] { runVectoriser(unit, "function(loop-vectorize)"); };
   unit.plan.vectors = explainVectoriser(
-      unit.module->getContext(), [&unit] { runVectoriser(unit, "function(loop-vectorize)"); });
+      unit.module->getContext(), [&] { vectoriseOverRecords(*unit.module, runOnce); }, runOnce);
   vectoriseRemainders(unit);
   foldLanesInPairs(*unit.module);
   unit.run("function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),"
