@@ -6,6 +6,7 @@ import scalars
 import statements
 from data import data_region
 from gangs import gangs_construct
+from records import records_region
 from rows import rows_construct
 from scope import Owner, Region, Scope, braces, pragma
 
@@ -95,7 +96,9 @@ def region_function(number, is_cxx):
     region = Region(number, is_cxx)
     scope = Scope(region)
     special = [rows_construct, rows_construct, gangs_construct, None, None][number % 5]
-    if scope.chance(0.15) and not special:
+    if number % 20 == 13:
+        lines = records_region(scope)
+    elif scope.chance(0.15) and not special:
         lines = data_region(scope)
     else:
         lines, input_maps = inputs(scope)
