@@ -44,6 +44,10 @@ bool Unit::needsFewGroups() const {
          reads(LaunchField::TeamAreas) || reads(LaunchField::ThreadAreas);
 }
 
+bool Unit::mayRunInOrder(CallInst *fork) const {
+  return mayHaveOneThread(fork) && (source.mayHaveOneTeam || !fork->hasFnAttr(attribute::combined));
+}
+
 bool Unit::mayHaveOneThread(CallInst *fork) const {
   const auto *limit = dyn_cast<ConstantInt>(ForkSize(fork).wanted);
   return source.threadBound <= 1 || limit == nullptr || limit->isOne();

@@ -41,6 +41,8 @@ struct Unit {
   [[nodiscard]] bool needsFewGroups() const;
   /// Whether the program may have asked that the region get only one thread.
   [[nodiscard]] bool mayHaveOneThread(CallInst *fork) const;
+  /// The same, and that thread may get all the iterations of the region's loop.
+  [[nodiscard]] bool mayRunInOrder(CallInst *fork) const;
   void run(StringRef pipeline) const;
   /// Carries on with a copy of the module, taken earlier.
   void adopt(std::unique_ptr<Module> copy);

@@ -5,6 +5,7 @@
 // RUN: plan tiled GANGS; plan shuffles GANGS; plan leaves GANGS; plan escapes LOOP
 // RUN: plan alongRows PLAIN; plan inOrder PLAIN; plan locked LOCKED; plan few FEW
 // RUN: plan scattered SCATTERED; plan separate SEPARATE; plan storesAndLeaves STORES; plan wide WIDE
+// RUN: plan stirs LOOP; plan limited LOOP; plan rowTimesColumn LOOP; plan wholeRows PLAIN
 // GANGS:     parallel region: its threads run in step, in vectors
 // LOOP:      parallel region: a loop whose iterations run 16 at a time
 // PLAIN:     parallel region: a plain loop
@@ -114,4 +115,36 @@ void inOrder(float *a, int n, int limit) {
   for (int i = 1; i < n; i++)
     for (int step = 0; step < n; step++)
       a[i] = a[i - 1] * a[i] + 1;
+}
+
+void stirs(unsigned *a, int n, int rounds) {
+#pragma omp target teams distribute parallel for
+  for (int i = 0; i < n; i++) {
+    unsigned state = a[i];
+    for (int round = 0; round < rounds; round++)
+      state ^= (state << 13) + (state >> 7);
+    a[i] = state;
+  }
+}
+
+void limited(float *a, int n, int teams, int threads) {
+#pragma omp target teams distribute parallel for num_teams(teams) thread_limit(threads)
+  for (int i = 0; i < n; i++)
+    for (float x = a[i]; x < 100; x = (x * x) + 1)
+      a[i] += 1;
+}
+
+void rowTimesColumn(float *y, const float *table, const float *x, int n) {
+#pragma omp target teams distribute parallel for
+  for (int row = 0; row < n; row++)
+    for (int i = 0; i < n; i++)
+      y[row] += table[(row * n) + i] * x[i];
+}
+
+// Integers may be added in any order, so each row has vectors of its own.
+void wholeRows(int *y, const int *table, const int *x, int n) {
+#pragma omp target teams distribute parallel for
+  for (int row = 0; row < n; row++)
+    for (int i = 0; i < n; i++)
+      y[row] += table[(row * n) + i] * x[i];
 }

@@ -1,4 +1,5 @@
 // Costs are in instructions, roughly, on a processor whose vectors hold eight floats.
+#include "ir/Maths.h"
 #include "kernel/gangs/Variation.h"
 
 #include <cmath>
@@ -14,6 +15,14 @@ constexpr double scatteredAccess = 56;
 constexpr double laneOverhead = 5;
 /// To save a thread's or a gang's state at a barrier, and pick it up again.
 constexpr double suspension = 14;
+/// A processor could run this many more while an addition waits for the one before.
+constexpr double waitForSum = 6;
+
+bool isCostly(const CallInst &call) {
+  const MathsFunction *maths = findMaths(*call.getCalledFunction());
+  return (call.arg_size() == 1 && call.getIntrinsicID() != Intrinsic::fabs) ||
+         (maths != nullptr && maths->onGpu == MathsFunction::Gpu::Library);
+}
 
 double scalarCostOf(const Instruction &instruction) {
   constexpr double division = 6;
@@ -25,8 +34,7 @@ double scalarCostOf(const Instruction &instruction) {
       return suspension;
     if (const Function *callee = call->getCalledFunction(); !callee->isDeclaration())
       return callee->getInstructionCount();
-    if (call->getType()->isFloatingPointTy() && call->arg_size() == 1 &&
-        call->getIntrinsicID() != Intrinsic::fabs)
+    if (call->getType()->isFloatingPointTy() && isCostly(*call))
       return mathsFunction;
   }
   return instruction.isIntDivRem() || instruction.getOpcode() == Instruction::FDiv ||
@@ -58,18 +66,55 @@ double gangCostOf(const Instruction &instruction, const Variation &variation) {
   return std::max(scalar, 0.5) * vectorInstruction * (isWide ? 2 : 1);
 }
 
-/// Such a loop is vectorised along its own iterations if the threads run one at a time.
-bool suitsLlvmsVectoriser(const Loop *loop) {
-  return loop != nullptr && loop->getNumBlocks() == 1 &&
-         none_of(loop->getHeader()->phis(),
-                 [loop](const PHINode &phi) {
-                   const auto *update =
-                       dyn_cast<FPMathOperator>(phi.getIncomingValueForBlock(loop->getHeader()));
-                   return update != nullptr && !update->hasAllowReassoc();
-                 }) &&
-         none_of(*loop->getHeader(), [](const Instruction &each) {
-           return isa<CallInst>(each) && each.mayHaveSideEffects();
+/// Whether LLVM can spread the value over lanes, as it can a counter or a sum.
+bool isCounterOrSum(const PHINode &phi, const Loop &loop) {
+  const auto *update = dyn_cast<Instruction>(phi.getIncomingValueForBlock(loop.getHeader()));
+  if (update == nullptr || isa<FPMathOperator>(update))
+    return true;
+  if (!is_contained(update->operand_values(), &phi))
+    return false;
+  const bool counts = all_of(update->operand_values(), [&](const Value *operand) {
+    return operand == &phi || loop.isLoopInvariant(operand);
+  });
+  return counts || all_of(phi.users(), [&](const User *user) {
+           return user == update || isa<CmpInst>(user) || !loop.contains(cast<Instruction>(user));
          });
+}
+
+bool storesInOnePlace(const Instruction &instruction, const Loop &loop) {
+  return isa<StoreInst>(instruction) && loop.isLoopInvariant(instruction.getOperand(1));
+}
+
+/// What each iteration hands to the next, in registers or as `y[row] += x[i]` does.
+SmallVector<const Value *> findCarried(const Loop &loop) {
+  SmallVector<const Value *> carried;
+  for (const Instruction &each : *loop.getHeader())
+    if (const auto *phi = dyn_cast<PHINode>(&each))
+      carried.push_back(phi->getIncomingValueForBlock(loop.getHeader()));
+    else if (storesInOnePlace(each, loop))
+      carried.push_back(each.getOperand(0));
+  return carried;
+}
+
+/// Of a loop that is one block.
+bool addsInOrder(const Loop &loop) {
+  return any_of(findCarried(loop), [](const Value *value) {
+    return isa<FPMathOperator>(value) && !cast<FPMathOperator>(value)->hasAllowReassoc();
+  });
+}
+
+/// Such a loop is vectorised along its own iterations if the threads run one at a time.
+bool suitsLlvmsVectoriser(const Loop &loop) {
+  const BasicBlock &body = *loop.getHeader();
+  return !addsInOrder(loop) &&
+         all_of(body.phis(), [&](const PHINode &phi) { return isCounterOrSum(phi, loop); }) &&
+         count_if(body, [&](const Instruction &each) { return storesInOnePlace(each, loop); }) <
+             2 &&
+         none_of(
+             body,
+             [](const Instruction &each) {
+               return isa<CallInst>(each) && each.mayHaveSideEffects();
+             });
 }
 
 } // namespace
@@ -90,9 +135,13 @@ double estimateGain(const Variation &variation) {
         share *= shareThatBranches;
     }
     shareOfLanes[block] = share;
-    if (suitsLlvmsVectoriser(variation.loops.getLoopFor(block)))
-      share /= gainOfLlvmsVectoriser;
     const double runs = std::pow(iterationsOfALoop, variation.loops.getLoopDepth(block));
+    if (const Loop *loop = variation.loops.getLoopFor(block); loop && loop->getNumBlocks() == 1) {
+      if (suitsLlvmsVectoriser(*loop))
+        share /= gainOfLlvmsVectoriser;
+      else if (addsInOrder(*loop))
+        alone += runs * share * vectorLanes * waitForSum;
+    }
     for (const Instruction &instruction : *block) {
       // Most branches and the conditions' phis come from `structure`, and cost a thread nothing.
       alone +=

@@ -200,9 +200,7 @@ uint32_t overlapFor(ArrayRef<Instruction *> accesses) {
 void markIndependentLoops(Unit &unit) {
   for (CallInst *fork : unit.forks())
     if (fork->hasFnAttr(attribute::anonymous))
-      markLoopsOf(unit, *fork->getCalledFunction(),
-                  unit.mayHaveOneThread(fork) &&
-                      (unit.source.mayHaveOneTeam || !fork->hasFnAttr(attribute::combined)));
+      markLoopsOf(unit, *fork->getCalledFunction(), unit.mayRunInOrder(fork));
   if (unit.variant.teamLayout == TeamLayout::WorkItem)
     markLoopsOf(unit, *unit.entry, unit.source.mayHaveOneTeam);
 }

@@ -148,7 +148,7 @@ void orderRegion(Unit &unit, CallInst *fork, const RegionStrategy &strategy) {
     return;
   loop = loop->getOutermostLoop();
   simplifyLoop(loop, &tree, &loops, nullptr, nullptr, nullptr, /*PreserveLCSSA=*/false);
-  if (!unit.mayHaveOneThread(fork))
+  if (!unit.mayRunInOrder(fork))
     order = chooseOrder(*loop, loops, order);
   if (strategy.isOneLoop && canRunByRows(*loop, counters.front(), order))
     return runByRows(*loop, counters, order);

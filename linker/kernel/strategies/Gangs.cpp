@@ -142,7 +142,8 @@ Objection objectToLoop(const Unit &unit, CallInst &fork) {
   const FunctionSet needingRoom =
       withCallers(directCallers(*unit.module, {primitive::addToSection, primitive::exchangeSlot,
                                                primitive::reductionRecord}));
-  if (suitsLlvm || unit.source.threadBound < vectorLanes || needingRoom.contains(&region) ||
+  const bool hasFewThreads = unit.source.threadBound != 0 && unit.source.threadBound < vectorLanes;
+  if (suitsLlvm || hasFewThreads || needingRoom.contains(&region) ||
       unit.reads(LaunchField::Stacks) || !findLargeLocals(unit, {}).empty())
     return "";
   // `PlainLoop` has its own words for this.
@@ -189,10 +190,25 @@ void carryOut(Unit &unit, IRBuilderBase &builder, CallInst &fork) {
       .carryOut(unit, builder, fork);
 }
 
+/// A `thread_limit` that is known only at run time may be 1, and the program may count on that.
+void carryOutLoop(Unit &unit, IRBuilderBase &builder, CallInst &fork) {
+  if (unit.source.threadBound == 0 && unit.mayRunInOrder(&fork)) {
+    Instruction *alone = nullptr;
+    Instruction *together = nullptr;
+    SplitBlockAndInsertIfThenElse(
+        builder.CreateICmpEQ(emitField(builder, LaunchField::ThreadsAsked), builder.getInt64(1)),
+        &fork, &alone, &together);
+    builder.SetInsertPoint(alone);
+    strategy::plainLoop.carryOut(unit, builder, fork);
+    builder.SetInsertPoint(together);
+  }
+  carryOut(unit, builder, fork);
+}
+
 } // namespace
 
 const RegionStrategy strategy::loopInGang{
-    Shape::Cpu, "a loop whose iterations run 16 at a time, in vectors", objectToLoop, carryOut};
+    Shape::Cpu, "a loop whose iterations run 16 at a time, in vectors", objectToLoop, carryOutLoop};
 
 const RegionStrategy strategy::threadsInGangs{Shape::Cpu, "its threads run in step, in vectors",
                                               objectToThreads, carryOut};
