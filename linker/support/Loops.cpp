@@ -1,11 +1,26 @@
 #include "support/Loops.h"
 
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 namespace ompspirv {
+
+std::optional<uint64_t> LoopAnalyses::strideOf(Instruction &access) {
+  const Loop *loop = loops.getLoopFor(access.getParent());
+  const SCEV *address = evolution.getSCEV(getLoadStorePointerOperand(&access));
+  if (loop == nullptr || evolution.isLoopInvariant(address, loop))
+    return 0;
+  const auto *walk = dyn_cast<SCEVAddRecExpr>(address);
+  const auto *step =
+      walk != nullptr ? dyn_cast<SCEVConstant>(walk->getStepRecurrence(evolution)) : nullptr;
+  if (step == nullptr)
+    return std::nullopt;
+  return step->getAPInt().abs().getLimitedValue() /
+         std::max<uint64_t>(access.getDataLayout().getTypeAllocSize(getLoadStoreType(&access)), 1);
+}
 
 Loop *addFallback(Loop &loop, DominatorTree &tree, LoopInfo &loops,
                   function_ref<Value *(IRBuilderBase &)> emitCondition) {

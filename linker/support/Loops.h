@@ -15,6 +15,10 @@ struct LoopAnalyses {
         assumptions(function), tree(function), loops(tree),
         evolution(function, library, assumptions, tree, loops) {}
 
+  /// How many of its elements a load or store moves on in each iteration of the innermost loop
+  /// round it, in either direction. Nothing unless that is a constant.
+  std::optional<uint64_t> strideOf(Instruction &access);
+
   TargetLibraryInfoImpl noLibrary;
   TargetLibraryInfo library;
   AssumptionCache assumptions;

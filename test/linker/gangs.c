@@ -6,6 +6,7 @@
 // RUN: plan alongRows PLAIN; plan inOrder PLAIN; plan locked LOCKED; plan few FEW
 // RUN: plan scattered SCATTERED; plan separate SEPARATE; plan storesAndLeaves STORES; plan wide WIDE
 // RUN: plan stirs LOOP; plan limited LOOP; plan rowTimesColumn LOOP; plan wholeRows PLAIN
+// RUN: plan downColumns LOOP
 // GANGS:     parallel region: its threads run in step, in vectors
 // LOOP:      parallel region: a loop whose iterations run 16 at a time
 // PLAIN:     parallel region: a plain loop
@@ -147,4 +148,11 @@ void wholeRows(int *y, const int *table, const int *x, int n) {
   for (int row = 0; row < n; row++)
     for (int i = 0; i < n; i++)
       y[row] += table[(row * n) + i] * x[i];
+}
+
+void downColumns(float *table, int n) {
+#pragma omp target teams distribute parallel for
+  for (int column = 0; column < n; column++)
+    for (int row = 0; row < n; row++)
+      table[(row * n) + column] += 1;
 }

@@ -3,7 +3,7 @@
 // RUN:   -Xoffload-linker-spirv64 --jobs=1 2>&1 | FileCheck %s
 // CHECK:      the target region in run at line [[@LINE+11]], on a CPU:
 // CHECK:      parallel region 1: a plain loop{{$}}
-// CHECK-NEXT: parallel region 2: {{.*}}one after another, because it calls omp_get_thread_num
+// CHECK-NEXT: parallel region 2: {{.*}}in vectors, because it calls omp_get_thread_num
 // CHECK-NEXT: parallel region 3: {{.*}}take turns{{.*}}a thread may wait for a lock
 // CHECK:      on a GPU:
 // CHECK-NEXT: teams: one thread runs {{.*}}, because that code writes memory that the threads share

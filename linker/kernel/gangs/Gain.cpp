@@ -1,6 +1,8 @@
 // Costs are in instructions, roughly, on a processor whose vectors hold eight floats.
 #include "ir/Maths.h"
 #include "kernel/gangs/Variation.h"
+#include "kernel/optimise/Records.h"
+#include "support/Loops.h"
 
 #include <cmath>
 
@@ -104,9 +106,13 @@ bool addsInOrder(const Loop &loop) {
 }
 
 /// Such a loop is vectorised along its own iterations if the threads run one at a time.
-bool suitsLlvmsVectoriser(const Loop &loop) {
-  const BasicBlock &body = *loop.getHeader();
-  return !addsInOrder(loop) &&
+bool suitsLlvmsVectoriser(const Loop &loop, LoopAnalyses &analyses) {
+  BasicBlock &body = *loop.getHeader();
+  const auto takesLongSteps = [&analyses](Instruction &each) {
+    return isa<LoadInst, StoreInst>(each) &&
+           analyses.strideOf(each).value_or(UINT64_MAX) > mostMembers;
+  };
+  return !addsInOrder(loop) && none_of(body, takesLongSteps) &&
          all_of(body.phis(), [&](const PHINode &phi) { return isCounterOrSum(phi, loop); }) &&
          count_if(body, [&](const Instruction &each) { return storesInOnePlace(each, loop); }) <
              2 &&
@@ -124,6 +130,7 @@ double estimateGain(const Variation &variation) {
   constexpr double shareThatBranches = 0.7;
   constexpr double gainOfLlvmsVectoriser = 4;
   DenseMap<const BasicBlock *, double> shareOfLanes;
+  LoopAnalyses analyses(*variation.blocks().front()->getParent());
   double alone = 0;
   double together = 0;
   for (const BasicBlock *block : variation.blocks()) {
@@ -137,7 +144,7 @@ double estimateGain(const Variation &variation) {
     shareOfLanes[block] = share;
     const double runs = std::pow(iterationsOfALoop, variation.loops.getLoopDepth(block));
     if (const Loop *loop = variation.loops.getLoopFor(block); loop && loop->getNumBlocks() == 1) {
-      if (suitsLlvmsVectoriser(*loop))
+      if (suitsLlvmsVectoriser(*loop, analyses))
         share /= gainOfLlvmsVectoriser;
       else if (addsInOrder(*loop))
         alone += runs * share * vectorLanes * waitForSum;

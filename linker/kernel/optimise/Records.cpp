@@ -5,7 +5,6 @@
 #include "support/Optimiser.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include <numeric>
@@ -19,19 +18,10 @@ unsigned widthOf(const Type *type) {
   return type->isVectorTy() ? cast<FixedVectorType>(type)->getNumElements() : 1;
 }
 
-bool stepsOverRecords(Instruction &access, const Loop &loop, ScalarEvolution &evolution) {
-  constexpr int64_t mostMembers = 8;
-  Value *address = getLoadStorePointerOperand(&access);
-  const auto *walk =
-      address != nullptr ? dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(address)) : nullptr;
-  const auto *step = walk != nullptr && walk->getLoop() == &loop
-                         ? dyn_cast<SCEVConstant>(walk->getStepRecurrence(evolution))
-                         : nullptr;
-  if (step == nullptr)
-    return false;
-  const APInt members = step->getAPInt().abs().udiv(
-      access.getDataLayout().getTypeAllocSize(getLoadStoreType(&access)));
-  return members.ugt(1) && members.ule(mostMembers);
+bool stepsOverRecords(Instruction &access, LoopAnalyses &analyses) {
+  const uint64_t members =
+      isa<LoadInst, StoreInst>(access) ? analyses.strideOf(access).value_or(0) : 0;
+  return members > 1 && members <= mostMembers;
 }
 
 SmallPtrSet<const BasicBlock *, 4> findHeaders(Module &module) {
@@ -42,8 +32,7 @@ SmallPtrSet<const BasicBlock *, 4> findHeaders(Module &module) {
     LoopAnalyses analyses(function);
     for (Instruction &access : instructions(function))
       if (const Loop *loop = analyses.loops.getLoopFor(access.getParent());
-          loop != nullptr && loop->isInnermost() &&
-          stepsOverRecords(access, *loop, analyses.evolution))
+          loop != nullptr && loop->isInnermost() && stepsOverRecords(access, analyses))
         headers.insert(loop->getHeader());
   }
   return headers;

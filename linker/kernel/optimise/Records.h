@@ -6,6 +6,8 @@
 
 namespace ompspirv {
 
+inline constexpr uint64_t mostMembers = 8;
+
 /// Calls `vectorise` in a state in which LLVM's vectoriser takes only such loops, unless there are
 /// none. Loops that it leaves alone are afterwards as they were.
 void vectoriseOverRecords(Module &module, function_ref<void()> vectorise);
