@@ -1,6 +1,7 @@
 // The layouts and bits that clang 22 emits for the host side of an offloading program.
 #pragma once
 
+#include "omp-spirv/Flang.h"
 #include <array>
 #include <cstdint>
 #include <span>
@@ -66,12 +67,14 @@ inline constexpr uint64_t present = 0x1000;
 inline constexpr uint64_t hold = 0x2000;
 inline constexpr uint64_t attach = 0x4000;
 inline constexpr uint64_t strided = uint64_t{1} << 44;
+/// From the plugin for flang, which describes it in omp-spirv/Flang.h.
+inline constexpr uint64_t holdsDescriptors = flang::holdsDescriptors;
 inline constexpr unsigned memberOfShift = 48;
 inline constexpr uint64_t memberOf = uint64_t{0xffff} << memberOfShift;
-/// Every bit that clang 22 sets.
+/// Every bit that clang 22 and flang 22 set.
 inline constexpr uint64_t known = to | from | always | remove | pointerAndObject | kernelParameter |
                                   returnParameter | isPrivate | literal | implicit | close |
-                                  present | hold | attach | strided | memberOf;
+                                  present | hold | attach | strided | holdsDescriptors | memberOf;
 } // namespace maptype
 
 using Mapper = void (*)(void *handle, char *base, char *begin, int64_t size, uint64_t type,

@@ -85,6 +85,23 @@ uint64_t &countFor(const Item &item) {
   return item.has(maptype::hold) ? item.mapping->holdCount : item.mapping->dynamicCount;
 }
 
+/// Whether the item names a derived type that has stayed mapped for its components' sake.
+bool findsHolder(const Item &item) {
+  return item.role == Item::Role::Map && item.mapping != nullptr &&
+         item.mapping->holdsDescriptors && item.mapping->holdCount != 0 &&
+         item.mapping->kind == Mapping::Kind::Counted && !item.has(maptype::hold);
+}
+
+/// The last exit copies it as if it left. One that no entry matches takes a component's place.
+void leaveHolder(Item &item) {
+  if (item.mapping->dynamicCount == 1)
+    item.type |= maptype::always;
+  else if (item.mapping->dynamicCount == 0)
+    item.type = (item.type & ~maptype::from) | maptype::hold;
+  if (item.has(maptype::remove))
+    item.mapping->holdCount = 0;
+}
+
 std::string describeClause(const Item &item) {
   if (item.role == Item::Role::Literal || item.role == Item::Role::Private)
     return item.has(maptype::literal | maptype::to) ? "firstprivate" : "private";
@@ -137,6 +154,8 @@ void Construct::exitData() {
   for (Item &item : list.items)
     if (item.role == Item::Role::Map) {
       findExisting(item);
+      if (findsHolder(item))
+        leaveHolder(item);
       item.counted = item.mapping != nullptr && countsFirst(item);
     }
   leaveItems();
@@ -228,6 +247,11 @@ void Construct::enterItems() {
   for (Item &item : list.items)
     if (usesTable(item) && item.mapping == nullptr)
       findExisting(item);
+  for (Item &item : list.items)
+    if (item.has(maptype::holdsDescriptors) && item.mapping != nullptr)
+      item.mapping->holdsDescriptors = true;
+    else if (findsHolder(item) && item.mapping->dynamicCount == 0)
+      item.type |= maptype::always;
 
   for (size_t index = 0; index < list.items.size(); ++index) {
     Item &item = list.items[index];
@@ -347,6 +371,9 @@ void Construct::use(Item &item, Mapping &mapping) {
 }
 
 bool Construct::countsFirst(const Item &item) const {
+  // Once for each descriptor's pointer, since directives may group the components in any way.
+  if (item.has(maptype::holdsDescriptors))
+    return item.size == sizeof(Address);
   Mapping &mapping = *item.mapping;
   uint64_t &countedBy = item.has(maptype::hold) ? mapping.holdCountedBy : mapping.dynamicCountedBy;
   return std::exchange(countedBy, id) != id;

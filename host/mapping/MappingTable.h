@@ -36,6 +36,8 @@ struct Mapping {
 
   uint64_t dynamicCount = 0;
   uint64_t holdCount = 0;
+  /// Whether `holdCount` counts items that only hold Fortran's descriptors.
+  bool holdsDescriptors = false;
   /// The last construct to change each count: a construct changes a count at most once.
   uint64_t dynamicCountedBy = 0;
   uint64_t holdCountedBy = 0;

@@ -1,5 +1,5 @@
-// What the plugin for flang leaves in device bitcode, for the linker's adapter to find. Objects
-// hold these names and numbers, so they do not change.
+// What the plugin for flang leaves in an object, for the linker's adapter and the runtime to find.
+// Objects hold these names and numbers, so they do not change.
 #pragma once
 
 #include <stdint.h>
@@ -26,5 +26,10 @@ inline constexpr const char *reduction = "omp_spirv.flang.reduction";
 
 /// Has the type and meaning of the primitive `loop_index`.
 inline constexpr const char *counter = "omp_spirv.flang.counter";
+
+/// A bit of a map type, which comes with `ompx_hold`. The item is a derived type that is mapped
+/// only to hold the descriptors of components, as for `map(grid%u)`. To other items it is still
+/// absent, so they copy it.
+inline constexpr uint64_t holdsDescriptors = uint64_t{1} << 45;
 
 } // namespace ompspirv::flang

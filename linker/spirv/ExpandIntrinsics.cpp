@@ -9,6 +9,8 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include <cmath>
+
 namespace ompspirv {
 namespace {
 
@@ -71,6 +73,22 @@ Value *emitStrictExtreme(IRBuilderBase &builder, Value *a, Value *b, bool isMini
                               extreme);
 }
 
+/// SPIR-V's conversion is undefined outside the integer's range. Fortran's `int` is not.
+Value *emitSaturating(IRBuilderBase &builder, Value *number, Type *type, bool isSigned) {
+  const unsigned bits = type->getScalarSizeInBits();
+  const auto real = [number](double value) { return ConstantFP::get(number->getType(), value); };
+  const double limit = std::ldexp(1.0, static_cast<int>(isSigned ? bits - 1 : bits));
+  const APInt most = isSigned ? APInt::getSignedMaxValue(bits) : APInt::getMaxValue(bits);
+  Value *result =
+      isSigned ? builder.CreateFPToSI(number, type) : builder.CreateFPToUI(number, type);
+  result = builder.CreateSelect(builder.CreateFCmpOGE(number, real(limit)),
+                                ConstantInt::get(type, most), result);
+  result = builder.CreateSelect(builder.CreateFCmpOLE(number, real(isSigned ? -limit : 0)),
+                                ConstantInt::get(type, ~most), result);
+  return builder.CreateSelect(builder.CreateFCmpUNO(number, number), Constant::getNullValue(type),
+                              result);
+}
+
 unsigned lanesOf(const Type *type) {
   const auto *vector = dyn_cast<FixedVectorType>(type);
   return vector != nullptr ? vector->getNumElements() : 0;
@@ -114,6 +132,9 @@ Value *emitIntrinsic(IRBuilderBase &builder, IntrinsicInst &call) {
         emitBuiltin(builder, toEven ? "ocl_rint" : "ocl_round", arguments[0]->getType(), arguments),
         call.getType());
   }
+  case Intrinsic::fptosi_sat:
+  case Intrinsic::fptoui_sat:
+    return emitSaturating(builder, arguments[0], call.getType(), id == Intrinsic::fptosi_sat);
   case Intrinsic::is_fpclass:
     return emitClassTest(builder, arguments[0],
                          static_cast<FPClassTest>(constantArgument(&call, 1)));

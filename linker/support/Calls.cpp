@@ -1,5 +1,7 @@
 #include "support/Calls.h"
 
+#include "support/Retype.h"
+
 #include <llvm/Transforms/Utils/Cloning.h>
 
 namespace ompspirv {
@@ -171,11 +173,8 @@ Function *createFunction(Module &module, const Twine &name, Type *result,
 Function *moveBody(Function &function, Type *result, ArrayRef<Type *> extraParameters) {
   SmallVector<Type *> types(function.getFunctionType()->params());
   types.append(extraParameters.begin(), extraParameters.end());
-  Function *moved = Function::Create(FunctionType::get(result, types, false), function.getLinkage(),
-                                     "", function.getParent());
-  moved->copyAttributesFrom(&function);
-  moved->takeName(&function);
-  moved->splice(moved->end(), &function);
+  Function *moved = retype(function, result, types);
+  moved->setAttributes(function.getAttributes());
   for (auto [old, parameter] : zip(function.args(), moved->args())) {
     old.replaceAllUsesWith(&parameter);
     parameter.takeName(&old);

@@ -4,10 +4,13 @@
 #include "common/Error.h"
 #include "omp-spirv/Fortran.h"
 #include "tools/clang/Stock.h"
+#include "tools/flang/MissingClauses.h"
+#include "tools/flang/Notes.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MemoryBuffer.h>
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -20,6 +23,7 @@ namespace {
 using llvm::StringRef;
 
 constexpr const char *standIn = "amdgcn-amd-amdhsa";
+constexpr const char *bitcode = "-emit-llvm-bc";
 
 std::filesystem::path ownFolder(const char *relative) {
   return ownPath().parent_path().parent_path() / relative;
@@ -81,16 +85,18 @@ void Offloading::show(const Job &job) const {
     std::cerr << ' ' << llvm::join(job, " ") << '\n';
 }
 
-/// The plugin writes the output, before any of LLVM's passes.
-void Offloading::runWithPlugin(Job job, const std::string &output, bool showsWarnings) const {
+/// The plugin writes bitcode to `output`, before any of LLVM's passes. Flang writes other forms.
+void Offloading::runWithPlugin(Job job, const std::string &form, const std::string &output,
+                               bool showsWarnings) const {
   // LD_PRELOAD cannot hold a path with a space or a colon.
   static const std::string plugin = concat(
       "/proc/self/fd/",
       open((ownFolder(OMP_SPIRV_LIB_DIR) / "libomp-spirv-flang-plugin.so").c_str(), O_RDONLY));
   job = without(job, {"-o"});
-  std::ranges::replace_if(job, makesCode, "-emit-llvm-bc");
+  std::ranges::replace_if(job, makesCode, form);
   addOptions(job, {"-fpass-plugin=" + plugin, "-mllvm", "-omp-spirv-output=" + output, "-mllvm",
-                   "-omp-spirv-notes=" + (scratch / "notes").string(), "-o", "/dev/null"});
+                   "-omp-spirv-notes=" + (scratch / "notes").string(), "-o",
+                   form == bitcode ? "/dev/null" : output});
   show(job);
   const MemoryFile errors;
   const llvm::scope_exit report([&] {
@@ -128,6 +134,22 @@ Job Offloading::forDevice(const Job &job) const {
   return device;
 }
 
+/// One new clause can show the need for another, as in a task inside a task.
+bool Offloading::amendSource(Job host) const {
+  addOptions(host, {"-mmlir", "--mlir-print-debuginfo", "-mmlir", "--mlir-print-local-scope"});
+  Directives directives(host.back());
+  for (bool isAmended = false;; isAmended = true) {
+    const std::string path = scratch / "host.mlir";
+    runWithPlugin(host, "-emit-hlfir", path, /*showsWarnings=*/false);
+    const auto hlfir = llvm::MemoryBuffer::getFile(path);
+    if (!hlfir)
+      throw Error("cannot read ", path);
+    if (!addMissingClauses((*hlfir)->getBuffer(), directives))
+      return isAmended;
+    directives.write((scratch / "notes").string());
+  }
+}
+
 void Offloading::compile(const Job &job) const {
   if (job.back() == "-")
     throw Error("offloading reads the source twice, so it cannot come from standard input");
@@ -137,16 +159,21 @@ void Offloading::compile(const Job &job) const {
   }
 
   Job host = job;
-  // Without this, flang refuses `private` and `firstprivate` on `target`.
-  addOptions(host, {"-mmlir", "--enable-delayed-privatization-staging"});
   const Job device = forDevice(host);
   addOptions(host, {concat("--offload-targets=", standIn)});
-  runWithPlugin(host, scratch / "host.bc", /*showsWarnings=*/true);
-  runWithPlugin(device, scratch / "device", /*showsWarnings=*/false);
+  runWithPlugin(host, bitcode, scratch / "host.bc", /*showsWarnings=*/true);
+  if (std::filesystem::exists(notes::reviewRequest((scratch / "notes").string())) &&
+      amendSource(host))
+    runWithPlugin(host, bitcode, scratch / "host.bc", /*showsWarnings=*/false);
+  runWithPlugin(device, bitcode, scratch / "device", /*showsWarnings=*/false);
 
   host.end()[-2] = "ir";
   host.back() = scratch / "host.bc";
   addOptions(host, {"-w", "-fembed-offload-object=" + (scratch / "device").string()});
+  // Its passes over the host's code suit flang's as well as clang's.
+  addOptions(host,
+             {concat("-fpass-plugin=",
+                     (ownFolder(OMP_SPIRV_LIB_DIR) / "libomp-spirv-clang-plugin.so").string())});
   runPlainly(host);
 }
 

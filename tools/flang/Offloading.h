@@ -20,11 +20,14 @@ struct Offloading {
 
 private:
   void compile(const Job &job) const;
+  /// False if the source needs no change.
+  [[nodiscard]] bool amendSource(Job host) const;
   [[nodiscard]] Job forDevice(const Job &job) const;
   void link(const Job &job) const;
   void runPlainly(const Job &job) const;
   void show(const Job &job) const;
-  void runWithPlugin(Job job, const std::string &output, bool showsWarnings) const;
+  void runWithPlugin(Job job, const std::string &form, const std::string &output,
+                     bool showsWarnings) const;
 };
 
 } // namespace ompspirv

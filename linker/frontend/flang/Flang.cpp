@@ -52,14 +52,4 @@ SmallVector<Function *> flangFunctions(Module &module) {
   }));
 }
 
-Function *retype(Function &old, ArrayRef<Type *> parameters) {
-  Function *function = Function::Create(FunctionType::get(old.getReturnType(), parameters, false),
-                                        old.getLinkage(), "", old.getParent());
-  function->takeName(&old);
-  function->setCallingConv(old.getCallingConv());
-  function->addFnAttrs(AttrBuilder(old.getContext(), old.getAttributes().getFnAttrs()));
-  function->splice(function->begin(), &old);
-  return function;
-}
-
 } // namespace ompspirv

@@ -15,8 +15,4 @@ void matchFlangCalls(Program &program);
 /// The functions that flang defined.
 SmallVector<Function *> flangFunctions(Module &module);
 
-/// Gives a function of the new type that has the old one's body, name and attributes. The caller
-/// replaces the old one's parameters and uses, and erases it.
-Function *retype(Function &old, ArrayRef<Type *> parameters);
-
 } // namespace ompspirv

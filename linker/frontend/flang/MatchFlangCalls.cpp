@@ -4,8 +4,6 @@
 
 #include <llvm/ADT/SmallVectorExtras.h>
 
-#include <cmath>
-
 namespace ompspirv {
 namespace {
 
@@ -86,26 +84,6 @@ void callWithValues(CallInst *call, Function &callee) {
   replaceInstruction(call, call->use_empty() ? nullptr : result);
 }
 
-/// `int()` saturates, which SPIR-V's conversion does not.
-void expandSaturation(IntrinsicInst *call) {
-  IRBuilder<> builder(call);
-  Value *number = call->getArgOperand(0);
-  const unsigned bits = call->getType()->getIntegerBitWidth();
-  const bool isSigned = call->getIntrinsicID() == Intrinsic::fptosi_sat;
-  const auto real = [number](double value) { return ConstantFP::get(number->getType(), value); };
-  const double limit = std::ldexp(1.0, static_cast<int>(isSigned ? bits - 1 : bits));
-  Value *result = isSigned ? builder.CreateFPToSI(number, call->getType())
-                           : builder.CreateFPToUI(number, call->getType());
-  result = builder.CreateSelect(
-      builder.CreateFCmpOGE(number, real(limit)),
-      builder.getInt(isSigned ? APInt::getSignedMaxValue(bits) : APInt::getMaxValue(bits)), result);
-  result = builder.CreateSelect(
-      builder.CreateFCmpOLE(number, real(isSigned ? -limit : 0)),
-      builder.getInt(isSigned ? APInt::getSignedMinValue(bits) : APInt::getZero(bits)), result);
-  replaceInstruction(call, builder.CreateSelect(builder.CreateFCmpUNO(number, number),
-                                                builder.getIntN(bits, 0), result));
-}
-
 /// Gives the call a callee that the link refuses under this name, if a kernel reaches it.
 void refuseAs(StringRef intrinsic, Instruction *instruction) {
   IRBuilder<> builder(instruction);
@@ -143,14 +121,11 @@ void matchFlangCalls(Program &program) {
   for (CallInst *call : instructionsOf<CallInst>(module)) {
     auto *callee = dyn_cast<Function>(call->getCalledOperand());
     const bool isFromFlang = call->getFunction()->hasFnAttribute(flang::compiled);
-    if (callee == nullptr)
+    if (callee == nullptr || callee->isIntrinsic() ||
+        isFromFlang == callee->hasFnAttribute(flang::compiled))
       continue;
-    if (is_contained({Intrinsic::fptosi_sat, Intrinsic::fptoui_sat}, callee->getIntrinsicID()))
-      expandSaturation(cast<IntrinsicInst>(call));
-    else if (callee->isIntrinsic() || isFromFlang == callee->hasFnAttribute(flang::compiled))
-      continue;
-    else if (isFromFlang &&
-             (hasAggregate(call->getFunctionType()) || hasByValue(callee->getAttributes())))
+    if (isFromFlang &&
+        (hasAggregate(call->getFunctionType()) || hasByValue(callee->getAttributes())))
       callThroughMemory(call, *callee);
     else if (!isFromFlang &&
              (hasAggregate(callee->getFunctionType()) || hasByValue(call->getAttributes())))

@@ -10,17 +10,6 @@ namespace {
 
 using flang::Sharing;
 
-FunctionSet kernelsReaching(const FunctionSet &functions) {
-  FunctionSet reaching = functions;
-  for (size_t next = 0; next < reaching.size(); ++next)
-    for (User *user : reaching[next]->users())
-      if (auto *callOrFork = dyn_cast<CallInst>(user))
-        reaching.insert(callOrFork->getFunction());
-  reaching.remove_if(
-      [](const Function *each) { return each->getCallingConv() != CallingConv::SPIR_KERNEL; });
-  return reaching;
-}
-
 class Loop {
 public:
   explicit Loop(CallInst *call) : call(call), builder(call), share(drop_begin(call->args())) {}
@@ -55,9 +44,20 @@ private:
   SmallVector<Value *> share;
 };
 
+Sharing sharingOf(const CallInst *loop) { return static_cast<Sharing>(constantArgument(loop, 0)); }
+
+Distribution findDistribution(ArrayRef<CallInst *> loops, const FunctionSet &reached) {
+  for (CallInst *loop : loops)
+    if (const Sharing sharing = sharingOf(loop); reached.contains(loop->getFunction()) &&
+                                                 sharing != Sharing::Threads &&
+                                                 sharing != Sharing::ThreadsByOne)
+      return sharing == Sharing::Teams ? Distribution::AmongTeams : Distribution::AmongThreads;
+  return {};
+}
+
 void lower(CallInst *call, bool needsBlocks) {
   Function &function = *call->getFunction();
-  const auto sharing = static_cast<Sharing>(constantArgument(call, 0));
+  const Sharing sharing = sharingOf(call);
   const bool isCombined = sharing == Sharing::Combined || sharing == Sharing::CombinedByOne;
   const bool isByOne = sharing == Sharing::ThreadsByOne || sharing == Sharing::CombinedByOne;
   Loop loop(call);
@@ -84,25 +84,21 @@ void shareFlangLoops(Program &program) {
   Module &module = *program.module;
   if (Function *counter = module.getFunction(flang::counter))
     counter->replaceAllUsesWith(declare(module, primitive::loopIndex));
-  const FunctionSet seeingThreads =
-      withCallees(kernelsReaching(directCallers(module, {"omp_get_thread_num"})));
-  DenseMap<const Function *, Distribution> distributions;
-  for (const char *type : {"i32", "i64"})
-    for (CallInst *call : callsTo(module, concat(flang::share, type))) {
-      const auto sharing = static_cast<Sharing>(constantArgument(call, 0));
-      if (sharing != Sharing::Threads && sharing != Sharing::ThreadsByOne)
-        for (Function *kernel :
-             kernelsReaching(FunctionSet(from_range, std::array{call->getFunction()})))
-          distributions[kernel] =
-              sharing == Sharing::Teams ? Distribution::AmongTeams : Distribution::AmongThreads;
-      lower(call, seeingThreads.contains(call->getFunction()));
-    }
-  for (Function *function : flangFunctions(module))
-    if (function->getCallingConv() == CallingConv::SPIR_KERNEL) {
-      function->setCallingConv(CallingConv::SPIR_FUNC);
-      program.kernels.push_back(
-          {.description = {.distribution = distributions.lookup(function)}, .entry = function});
-    }
+  SmallVector<CallInst *> loops = callsTo(module, concat(flang::share, "i32"));
+  loops.append(callsTo(module, concat(flang::share, "i64")));
+  FunctionSet seeingThreads;
+  for (Function *kernel : flangFunctions(module)) {
+    if (kernel->getCallingConv() != CallingConv::SPIR_KERNEL)
+      continue;
+    const FunctionSet reached = withCallees(FunctionSet(from_range, std::array{kernel}));
+    if (reached.contains(module.getFunction("omp_get_thread_num")))
+      seeingThreads.insert_range(reached);
+    kernel->setCallingConv(CallingConv::SPIR_FUNC);
+    program.kernels.push_back(
+        {.description = {.distribution = findDistribution(loops, reached)}, .entry = kernel});
+  }
+  for (CallInst *call : loops)
+    lower(call, seeingThreads.contains(call->getFunction()));
 }
 
 } // namespace ompspirv

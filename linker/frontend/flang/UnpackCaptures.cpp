@@ -2,6 +2,7 @@
 // parameter, as in clang's code, so that later passes can follow it.
 #include "frontend/clang/Clang.h"
 #include "frontend/flang/Flang.h"
+#include "support/Retype.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 
@@ -27,7 +28,7 @@ SmallVector<Value *> takeMembers(AllocaInst *captures) {
 Function *unpack(Function &old, ArrayRef<Value *> members) {
   SmallVector<Type *> types(old.getFunctionType()->params().take_front(idParameters));
   append_range(types, map_range(members, std::mem_fn(&Value::getType)));
-  Function *body = retype(old, types);
+  Function *body = retype(old, old.getReturnType(), types);
   for (unsigned index = 0; index < idParameters; ++index)
     old.getArg(index)->replaceAllUsesWith(body->getArg(index));
   for (User *user : make_early_inc_range(old.getArg(idParameters)->users())) {
@@ -71,11 +72,11 @@ void retypeKernel(Function &old) {
   const auto isValue = [](const Argument &parameter) {
     return parameter.hasOneUse() && isa<PtrToIntInst>(parameter.user_back());
   };
-  Function *kernel = retype(old, map_to_vector(old.args(), [&](const Argument &parameter) {
-                              return (isValue(parameter) ? *parameter.user_back()
-                                                         : static_cast<const Value &>(parameter))
-                                  .getType();
-                            }));
+  Function *kernel = retype(
+      old, old.getReturnType(), map_to_vector(old.args(), [&](const Argument &parameter) {
+        return (isValue(parameter) ? *parameter.user_back() : static_cast<const Value &>(parameter))
+            .getType();
+      }));
   for (auto [before, after] : zip(old.args(), kernel->args()))
     if (isValue(before))
       replaceInstruction(cast<Instruction>(before.user_back()), &after);

@@ -42,9 +42,7 @@ Loop *findWholeLoop(const LoopInfo &loops) {
              : nullptr;
 }
 
-/// How many iterations every thread has at least. None, if `num_threads` leaves some idle. None
-/// without sub-groups either: PoCL gets a barrier wrong in a loop that threads leave at different
-/// times.
+/// How many iterations every thread has at least. None, if `num_threads` leaves some idle.
 Value *emitCommonCount(IRBuilderBase &builder, Function &region, Value *iterations) {
   Value *wanted = callsIn(region, primitive::regionSize).front()->getArgOperand(1);
   Value *size = emitCall(builder, primitive::teamSize);
@@ -52,10 +50,8 @@ Value *emitCommonCount(IRBuilderBase &builder, Function &region, Value *iteratio
                                      builder.CreateZExt(size, builder.getInt64Ty()));
   Value *allWork =
       builder.CreateOr(builder.CreateIsNull(wanted), builder.CreateICmpUGE(wanted, size));
-  Value *hasSubGroups =
-      builder.CreateICmpUGT(emitCall(builder, primitive::subGroupSize), builder.getInt32(1));
-  return builder.CreateSelect(builder.CreateAnd(allWork, hasSubGroups),
-                              builder.CreateUDiv(iterations, threads), builder.getInt64(0));
+  return builder.CreateSelect(allWork, builder.CreateUDiv(iterations, threads),
+                              builder.getInt64(0));
 }
 
 /// Cuts the loop into rounds, with a barrier before each further round that every thread has.

@@ -33,7 +33,8 @@ void refuseCopyprivate(const Module &module, bool isDevice) {
     const StringRef name = function.getName();
     refuse(fortranProcedureName(name).value_or("the target region at line " +
                                                name.rsplit("_l").second.str()),
-           "flang cannot compile `copyprivate` for a device. Make the variable shared");
+           "flang cannot compile `copyprivate` for a device, nor a `workshare` that needs a "
+           "temporary array. Make the variable shared");
   }
 }
 

@@ -22,6 +22,12 @@ writeInPlace(OpenMPIRBuilder &openMP, const OpenMPIRBuilder::LocationDescription
   return InsertPoint(exit, exit->begin());
 }
 
+/// Flang makes a region's mapped variables firstprivate in its tasks.
+void reviewIfInRegion(const OpenMPIRBuilder::LocationDescription &task) {
+  if (task.IP.getBlock()->getParent()->getName().starts_with("__omp_offloading_"))
+    askForReview();
+}
+
 } // namespace
 
 OpenMPIRBuilder::InsertPointOrErrorTy
@@ -37,6 +43,7 @@ OpenMPIRBuilder::createTask(const LocationDescription &where, InsertPointTy loca
                             BodyGenCallbackTy writeBody, bool isTied, Value *isFinal,
                             Value *condition, SmallVector<DependData> dependences, bool isMergeable,
                             Value *event, Value *priority) {
+  reviewIfInRegion(where);
   if (!Config.isTargetDevice())
     return stock(&OpenMPIRBuilder::createTask)(this, where, locals, writeBody, isTied, isFinal,
                                                condition, std::move(dependences), isMergeable,
@@ -51,6 +58,7 @@ OpenMPIRBuilder::InsertPointOrErrorTy OpenMPIRBuilder::createTaskloop(
     function_ref<Expected<CanonicalLoopInfo *>()> findLoop, Value *lower, Value *upper, Value *step,
     bool isUntied, Value *condition, Value *amount, bool hasNoGroup, int clause, Value *isFinal,
     bool isMergeable, Value *priority, TaskDupCallbackTy duplicate, Value *context) {
+  reviewIfInRegion(where);
   if (Config.isTargetDevice())
     return writeInPlace(*this, where, writeBody);
   return stock(&OpenMPIRBuilder::createTaskloop)(

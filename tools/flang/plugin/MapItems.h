@@ -7,6 +7,12 @@ namespace ompspirv {
 
 using MapFlags = omp::OpenMPOffloadMappingFlags;
 
+/// `Data` is any that maps or unmaps without a region.
+enum class Directive : uint8_t { Region, Data, Update };
+
+/// Ends the name of a variable of which a directive names only components.
+inline constexpr StringLiteral componentsSuffix = "%...";
+
 struct MapItem {
   Value *base;
   Value *begin;
@@ -34,8 +40,58 @@ struct ItemName {
   [[nodiscard]] unsigned findDirective() const;
   [[nodiscard]] std::string place() const { return (file + ":" + Twine(findDirective())).str(); }
   [[nodiscard]] bool isKnown() const { return !expression.empty() && expression != "unknown"; }
+  /// For a section: the array's type, such as `8x8xf32`, with the first dimension first.
+  [[nodiscard]] StringRef arrayType() const;
+  /// The runtime reads clang's order, which has the expression first.
+  Constant *forRuntime(OpenMPIRBuilder &openMP) const;
   StringRef file, expression, line, column;
 };
+
+/// Nothing but the source tells a loop that flang offloaded by itself from a directive.
+bool isDoConcurrent(StringRef path, unsigned line);
+bool mentions(StringRef path, StringRef word);
+
+/// Flang's items, repaired. Any code that they need goes at `where`.
+class ItemList {
+public:
+  ItemList(OpenMPIRBuilder &openMP, const OpenMPIRBuilder::MapInfosTy &given, InsertPoint where,
+           const DebugLoc &location, Directive directive);
+
+  /// `variables` are the host's addresses of the kernel's arguments, and `fallback` takes them
+  /// last.
+  SmallVector<Passing> passArguments(ArrayRef<Value *> variables, Function &fallback,
+                                     unsigned line);
+  OpenMPIRBuilder::MapInfosTy &write();
+  Expected<Function *> findMapper(unsigned index, OpenMPIRBuilder::CustomMapperCallbackTy flangs);
+
+private:
+  void repair(size_t index, bool isRegion);
+  void mapOnlyIfPresent(MapItem &item);
+  void passDescriptor(size_t whole, Passing &way, Argument &inRegion);
+  Constant *nameForRuntime(const MapItem &item);
+  [[nodiscard]] bool hasMembers(size_t index) const {
+    return any_of(
+        items, [&](const MapItem &item) { return item.base != nullptr && item.memberOf == index; });
+  }
+
+  OpenMPIRBuilder &openMP;
+  IRBuilder<> builder;
+  /// One without a base has been dropped.
+  SmallVector<MapItem> items;
+  OpenMPIRBuilder::MapInfosTy written;
+};
+
+/// Flang keeps a main program's small variables on its stack, even if they are `declare target`. A
+/// region then gets room for one, and no value. Only `defaultmap` asks for that on purpose.
+void refuseUnsaved(const MapItem &item);
+/// The value of a local of 64 bits, if nothing but one store of a constant can write it.
+std::optional<uint64_t> findConstant(const Value *variable);
+/// The size of a scalar that a `do concurrent` assigns as a whole; or 0.
+unsigned findAssignedBytes(const MapItem &item, const Argument &address);
+/// For an item that flang passes by value. Of a CHARACTER, it would pass only the first letter.
+bool passAddressIfNeeded(MapItem &item, Value *variable, bool isAssigned);
+/// For a scalar that no clause names. Flang would let a region that runs on the host change it.
+void copyOnHost(const MapItem &item, Argument &inRegion);
 
 /// An array's or a pointer's descriptor, in memory.
 struct Descriptor {
@@ -50,6 +106,9 @@ struct Descriptor {
   StructType *type;
 };
 
+/// `items` are a variable and its members. May give one more item, for a region.
+std::optional<MapItem> repairComponents(IRBuilderBase &builder, MutableArrayRef<MapItem> items,
+                                        Directive directive);
 /// Mends the address of a section, or refuses it. `name` is that of the list item.
 void repairSection(IRBuilderBase &builder, MapItem &item, const ItemName &name);
 /// Makes the item cover an array that may have gaps. May give one more item.

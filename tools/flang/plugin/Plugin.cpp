@@ -3,6 +3,7 @@
 #include "Plugin.h"
 #include "Locations.h"
 #include "omp-spirv/Fortran.h"
+#include "tools/flang/Notes.h"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/Object/OffloadBinary.h>
@@ -18,8 +19,6 @@ namespace {
 
 cl::opt<std::string> outputPath("omp-spirv-output", cl::desc("Where the module goes"));
 cl::opt<std::string> notesPath("omp-spirv-notes", cl::desc("A folder for the host's notes"));
-
-bool hasWrittenConstruct = false;
 
 /// A kernel's name may be too long for a file.
 std::string notesFor(StringRef kernel) { return notesPath + '/' + utohexstr(xxh3_64bits(kernel)); }
@@ -89,7 +88,6 @@ struct SaveModule : PassInfoMixin<SaveModule> {
 } // namespace
 
 void *findStock() {
-  hasWrittenConstruct = true;
   Dl_info caller{};
   dladdr(__builtin_return_address(0), &caller);
   void *found = caller.dli_sname != nullptr ? dlsym(RTLD_NEXT, caller.dli_sname) : nullptr;
@@ -117,6 +115,10 @@ Value *createLocal(InsertPoint where, Type *type) {
   IRBuilder<> builder(where.getBlock(), where.getBlock()->getFirstInsertionPt());
   return builder.CreateAddrSpaceCast(builder.CreateAlloca(type), builder.getPtrTy());
 }
+
+StringRef notesFolder() { return notesPath; }
+
+void askForReview() { writeFile(notes::reviewRequest(notesPath), ""); }
 
 // Both compiles load this same library, so the notes are the structs' own bytes, in a file for each
 // kernel.

@@ -17,12 +17,16 @@ using namespace llvm;
 using InsertPoint = OpenMPIRBuilder::InsertPointTy;
 using BlockSet = SetVector<BasicBlock *>;
 
-/// LLVM's own definition of the function that calls this.
+/// The library's own definition of the function that calls this.
 [[gnu::noinline]] void *findStock();
+
+/// Whether flang's calls of the builder come to this plugin.
+inline bool hasWrittenConstruct = false;
 
 /// For use inside our definition of `member`. Gives LLVM's, which takes the builder first.
 template <class Result, class... Parameters>
 [[gnu::always_inline]] inline auto stock(Result (OpenMPIRBuilder::* /*member*/)(Parameters...)) {
+  hasWrittenConstruct = true;
   return reinterpret_cast<Result (*)(OpenMPIRBuilder *, Parameters...)>(findStock());
 }
 
@@ -45,8 +49,6 @@ struct Passing {
   /// argument.
   unsigned descriptorWords = 0;
   bool mayBeAbsent = false;
-  /// Flang gave the region a private copy, though a clause maps it.
-  bool losesPrivateCopy = false;
   /// A bound or step of a `do concurrent`, which flang passes even if it is a constant.
   std::optional<uint64_t> constant;
 };
@@ -54,6 +56,11 @@ struct Passing {
 /// The host's compile writes these, for the device's to read.
 void writePassing(StringRef kernel, ArrayRef<Passing> arguments);
 SmallVector<Passing> readPassing(StringRef kernel);
+
+/// Where the command and its compiles leave files for each other.
+StringRef notesFolder();
+/// Has the command look for clauses that flang should have inferred.
+void askForReview();
 
 /// The assigned scalars of the kernel that is being written for the device, and their sizes.
 extern SmallVector<std::pair<Value *, unsigned>> assignedScalars;

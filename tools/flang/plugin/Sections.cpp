@@ -46,69 +46,100 @@ SmallVector<Value *> takeApart(Value *offset, unsigned rank) {
   return firsts;
 }
 
-/// The number of subscripts in `:`, `4` or `2:5`; or null.
+/// What is known of one dimension of a section. The rest is null.
+struct Dimension {
+  /// Of the whole array.
+  Value *extent = nullptr;
+  Value *count = nullptr;
+};
+
+/// Gives the size of an element, if it is a number; or 0.
+uint64_t findExtents(IRBuilderBase &builder, const MapItem &item, const ItemName &name,
+                     MutableArrayRef<Dimension> dimensions) {
+  const std::optional<Descriptor> descriptor = Descriptor::of(item);
+  const auto *element = dyn_cast<GetElementPtrInst>(item.begin);
+  Value *offset =
+      element != nullptr && element->getNumIndices() == 1 ? element->getOperand(1) : nullptr;
+  StringRef type = name.arrayType();
+  for (const auto [each, dimension] : enumerate(dimensions)) {
+    const auto [extent, rest] = type.split('x');
+    type = rest;
+    if (offset != nullptr &&
+        !match(offset, m_Add(m_Mul(m_Value(offset), m_Value(dimension.extent)), m_Value())))
+      offset = nullptr;
+    if (descriptor && descriptor->rank() == dimensions.size())
+      dimension.extent = descriptor->load(builder, each, Descriptor::Extent);
+    else if (uint64_t constant = 0; !extent.getAsInteger(10, constant))
+      dimension.extent = builder.getInt64(constant);
+  }
+  const unsigned parts = type.consume_front("complex<") ? 2 : 1;
+  unsigned bits = 0;
+  if (type.consume_front("f") || type.consume_front("i"))
+    type.consumeInteger(10, bits);
+  return parts * bits / 8;
+}
+
+/// The number of subscripts in `:`, `4` or `2:5`. For `2:` and `:5` it guesses that the array
+/// starts at 1.
 Value *readCount(IRBuilderBase &builder, StringRef subscript, Value *extent) {
-  int64_t first = 0;
-  int64_t last = 0;
+  const auto [lower, upper] = subscript.split(':');
+  int64_t first = 1;
+  int64_t last = 1;
   if (subscript == ":")
     return extent;
-  if (mayBeSeveral(subscript) && (subscript.split(':').first.getAsInteger(10, first) ||
-                                  subscript.split(':').second.getAsInteger(10, last)))
+  if (!mayBeSeveral(subscript))
+    return builder.getInt64(1);
+  if (!lower.empty() && lower.getAsInteger(10, first))
     return nullptr;
-  return builder.getInt64(last - first + 1);
+  if (upper.empty())
+    return extent != nullptr ? builder.CreateSub(extent, builder.getInt64(first - 1)) : nullptr;
+  return upper.getAsInteger(10, last) ? nullptr : builder.getInt64(last - first + 1);
 }
 
-/// Flang's size is `1 * count[0] * count[1] * element`. Where that has been folded, the text may
-/// tell. A count that is not known is null.
-SmallVector<Value *> findCounts(IRBuilderBase &builder, Value *size, ArrayRef<StringRef> subscripts,
-                                ArrayRef<Value *> extents) {
-  SmallVector<Value *> counts(subscripts.size());
-  Value *product = nullptr;
+/// Flang's size is `1 * count[0] * count[1] * element`. Where constants have been folded together,
+/// the text tells them, and their product checks a guess. False if one is not known.
+bool findCounts(IRBuilderBase &builder, Value *size, uint64_t elementBytes,
+                ArrayRef<StringRef> subscripts, MutableArrayRef<Dimension> dimensions) {
   match(size, m_Select(m_Value(), m_Zero(), m_Value(size)));
-  bool isIntact = match(size, m_Mul(m_Value(product), m_Value()));
-  for (size_t each = counts.size(); each-- > 0;) {
-    isIntact = isIntact && match(product, m_Mul(m_Value(product), m_Value(counts[each])));
-    if (!isIntact)
-      counts[each] = readCount(builder, subscripts[each], extents[each]);
+  Value *rest = size;
+  size_t folded = dimensions.size();
+  const bool isFolded = !match(size, m_Mul(m_Value(rest), m_Value()));
+  while (folded > 0 && match(rest, m_Mul(m_Value(rest), m_Value(dimensions[folded - 1].count))))
+    --folded;
+  Value *product = builder.getInt64(isFolded ? elementBytes : 1);
+  bool isGuessed = false;
+  for (const auto [subscript, dimension] : zip(subscripts, dimensions.take_front(folded))) {
+    dimension.count = readCount(builder, subscript, dimension.extent);
+    if (dimension.count == nullptr)
+      return false;
+    isGuessed |= subscript.starts_with(":") != subscript.ends_with(":");
+    product = builder.CreateMul(product, dimension.count);
   }
-  return counts;
-}
-
-/// Of the whole array. One that is not known is null.
-SmallVector<Value *> findExtents(IRBuilderBase &builder, const MapItem &item, unsigned rank) {
-  SmallVector<Value *> extents(rank);
-  const auto *element = dyn_cast<GetElementPtrInst>(item.begin);
-  const auto *global = dyn_cast<GlobalVariable>(item.base);
-  if (const auto descriptor = Descriptor::of(item); descriptor && descriptor->rank() == rank) {
-    for (unsigned each = 0; each < rank; ++each)
-      extents[each] = descriptor->load(builder, each, Descriptor::Extent);
-  } else if (element != nullptr && element->getNumIndices() == 1) {
-    Value *offset = element->getOperand(1);
-    for (unsigned each = 0; each + 1 < rank; ++each)
-      if (Value *extent = nullptr;
-          match(offset, m_Add(m_Mul(m_Value(offset), m_Value(extent)), m_Value())))
-        extents[each] = extent;
-  } else if (element != nullptr || global != nullptr) {
-    Type *type = element != nullptr ? element->getSourceElementType() : global->getValueType();
-    for (unsigned each = rank; each-- > 0 && type->isArrayTy(); type = type->getArrayElementType())
-      extents[each] = builder.getInt64(type->getArrayNumElements());
-  }
-  return extents;
+  return !isGuessed || product == rest;
 }
 
 /// Whether the section takes a part of one dimension, and several subscripts of a later one.
-Value *emitHasHoles(IRBuilderBase &builder, const MapItem &item, ArrayRef<StringRef> subscripts) {
-  const SmallVector<Value *> extents = findExtents(builder, item, subscripts.size());
+Value *emitHasHoles(IRBuilderBase &builder, const MapItem &item, const ItemName &name,
+                    ArrayRef<StringRef> subscripts) {
+  if (all_of(subscripts.drop_back(), [](StringRef each) { return each == ":"; }) ||
+      none_of(subscripts.drop_front(), mayBeSeveral))
+    return builder.getFalse();
+  SmallVector<Dimension> dimensions(subscripts.size());
+  const uint64_t elementBytes = findExtents(builder, item, name, dimensions);
+  if (!findCounts(builder, item.size, elementBytes, subscripts, dimensions) ||
+      dimensions.front().extent == nullptr)
+    refuse(name.place(), "cannot tell whether '" + name.expression +
+                             "' is contiguous. Write `:` for a whole dimension, and both bounds "
+                             "for a part of one");
   Value *isPartial = builder.getFalse();
   Value *hasHoles = builder.getFalse();
-  for (const auto [count, extent] :
-       zip(findCounts(builder, item.size, subscripts, extents), extents)) {
-    if (count != nullptr)
-      hasHoles = builder.CreateOr(
-          hasHoles,
-          builder.CreateAnd(isPartial, builder.CreateICmpSGT(count, builder.getInt64(1))));
-    if (count != nullptr && extent != nullptr && count != extent)
-      isPartial = builder.CreateOr(isPartial, builder.CreateICmpSLT(count, extent));
+  for (const Dimension &dimension : dimensions) {
+    hasHoles = builder.CreateOr(
+        hasHoles,
+        builder.CreateAnd(isPartial, builder.CreateICmpSGT(dimension.count, builder.getInt64(1))));
+    if (dimension.extent != nullptr && dimension.count != dimension.extent)
+      isPartial =
+          builder.CreateOr(isPartial, builder.CreateICmpSLT(dimension.count, dimension.extent));
   }
   return builder.CreateLogicalAnd(builder.CreateICmpSGT(item.size, builder.getInt64(0)), hasHoles);
 }
@@ -134,7 +165,7 @@ Function *stopFunction(Module &module) {
                                                 builder.getVoidTy(), pointer, pointer,
                                                 builder.getInt32Ty()),
                      {function->getArg(1), function->getArg(2), function->getArg(3)});
-  builder.CreateBr(end);
+  builder.CreateUnreachable();
   ReturnInst::Create(module.getContext(), end);
   return function;
 }
@@ -154,39 +185,6 @@ void refuseIf(IRBuilderBase &builder, Value *holds, const ItemName &name, String
 
 } // namespace
 
-std::optional<Descriptor> Descriptor::of(const MapItem &data) {
-  auto *field = dyn_cast<GEPOperator>(data.base);
-  auto *type = field != nullptr ? dyn_cast<StructType>(field->getSourceElementType()) : nullptr;
-  // The descriptor of a global has no such field: LLVM folds an offset of 0 away.
-  if (auto *global = dyn_cast<GlobalVariable>(data.base))
-    type = dyn_cast<StructType>(global->getValueType());
-  else if (field == nullptr || !field->hasAllZeroIndices())
-    return std::nullopt;
-  constexpr unsigned fixedFields = 7;
-  if (!data.has(MapFlags::OMP_MAP_PTR_AND_OBJ) || type == nullptr || !type->isLiteral() ||
-      type->getNumElements() < fixedFields || !type->getElementType(0)->isPointerTy())
-    return std::nullopt;
-  return Descriptor{data.base, type};
-}
-
-unsigned Descriptor::rank() const {
-  const auto *dimensions =
-      type->getNumElements() > 7 ? dyn_cast<ArrayType>(type->getElementType(7)) : nullptr;
-  return dimensions != nullptr ? dimensions->getNumElements() : 0;
-}
-
-Value *Descriptor::load(IRBuilderBase &builder, unsigned dimension, Field field) const {
-  return builder.CreateLoad(
-      builder.getInt64Ty(),
-      builder.CreateInBoundsGEP(type, address,
-                                {builder.getInt32(0), builder.getInt32(7),
-                                 builder.getInt32(dimension), builder.getInt32(field)}));
-}
-
-Value *Descriptor::loadElementBytes(IRBuilderBase &builder) const {
-  return builder.CreateLoad(builder.getInt64Ty(), builder.CreateStructGEP(type, address, 1));
-}
-
 void repairSection(IRBuilderBase &builder, MapItem &item, const ItemName &name) {
   const SmallVector<StringRef> subscripts = subscriptsOf(name.expression);
   const auto *single = find_if(subscripts, isSingle);
@@ -195,7 +193,7 @@ void repairSection(IRBuilderBase &builder, MapItem &item, const ItemName &name) 
   refuseIf(builder,
            std::any_of(single, subscripts.end(), mayBeSeveral)
                ? builder.getTrue()
-               : emitHasHoles(builder, item, subscripts),
+               : emitHasHoles(builder, item, name, subscripts),
            name, "Map whole columns, or copy the section to an array of its own");
   if (subscripts.end() - single < 2)
     return;

@@ -1,0 +1,42 @@
+// Flang names a list item in its location, unless no clause lists it. Traces and messages would
+// then call most of a program's arrays "unknown". This is also the last that is seen of an array's
+// shape, if its address is a constant.
+#include "MapItems.h"
+#include "Mlir.h"
+
+namespace {
+
+/// By the section's text, and the line and column of its array's declaration.
+llvm::StringMap<std::string> arrayTypes;
+
+} // namespace
+
+llvm::StringRef ompspirv::ItemName::arrayType() const {
+  const auto found = arrayTypes.find((expression + ":" + line + ":" + column).str());
+  return found != arrayTypes.end() ? StringRef(found->second) : "";
+}
+
+namespace mlir::omp {
+
+MapInfoOp MapInfoOp::create(OpBuilder &builder, Location place, Type result, Value variable,
+                            TypeAttr type, ClauseMapFlagsAttr flags,
+                            VariableCaptureKindAttr capture, Value pointer, ValueRange members,
+                            ArrayAttr indices, ValueRange bounds, FlatSymbolRefAttr mapper,
+                            StringAttr name, BoolAttr isPartial) {
+  using llvm::StringRef;
+  const StringRef expression = name.storage != nullptr ? name.getValue() : "";
+  // With a name, this is `loc("name"("file":line:column))`.
+  const std::string where = place.text();
+  if (!expression.empty() && !where.ends_with("))")) {
+    const StringRef suffix = isPartial.getValue() ? ompspirv::componentsSuffix : "";
+    place = NameLoc::get(StringAttr::get(name.getContext(), expression + suffix), place);
+  }
+  if (expression.ends_with(")"))
+    arrayTypes.try_emplace((expression + StringRef(where).rsplit('"').second.rtrim(')')).str(),
+                           StringRef(type.text()).split("!fir.array<").second);
+  return reinterpret_cast<decltype(&create)>(ompspirv::findStock())(
+      builder, place, result, variable, type, flags, capture, pointer, members, indices, bounds,
+      mapper, name, isPartial);
+}
+
+} // namespace mlir::omp

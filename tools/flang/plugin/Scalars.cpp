@@ -1,0 +1,88 @@
+// How a region gets the scalars that it uses, where flang's way would lose a value.
+#include "MapItems.h"
+
+namespace ompspirv {
+namespace {
+
+/// In a `do concurrent` all procedures are pure, so only a subroutine can change its argument.
+bool mayBeWritten(const Value *address) {
+  return any_of(address->users(), [](const User *user) {
+    if (isa<GetElementPtrInst>(user))
+      return mayBeWritten(user);
+    return !isa<LoadInst>(user) && (!isa<CallInst>(user) || user->getType()->isVoidTy());
+  });
+}
+
+} // namespace
+
+void refuseUnsaved(const MapItem &item) {
+  const auto *local = dyn_cast<AllocaInst>(item.base);
+  if (local == nullptr || local->getFunction()->getName() != "_QQmain" ||
+      item.flags != (MapFlags::OMP_MAP_TARGET_PARAM | MapFlags::OMP_MAP_IMPLICIT))
+    return;
+  const StringRef path = ItemName(item.name).file;
+  if (!mentions(path, "defaultmap"))
+    refuse(path, "flang gives the device no copy of a main program's `declare target` variable, "
+                 "unless it has the SAVE attribute");
+}
+
+std::optional<uint64_t> findConstant(const Value *variable) {
+  const ConstantInt *value = nullptr;
+  for (const User *user : variable->users()) {
+    if (isa<LoadInst>(user))
+      continue;
+    if (value != nullptr || !isa<StoreInst>(user))
+      return std::nullopt;
+    value = dyn_cast<ConstantInt>(user->getOperand(0));
+    if (value == nullptr || value->getBitWidth() != 64)
+      return std::nullopt;
+  }
+  return isa<AllocaInst>(variable) && value != nullptr ? std::optional(value->getZExtValue())
+                                                       : std::nullopt;
+}
+
+unsigned findAssignedBytes(const MapItem &item, const Argument &address) {
+  const auto *size = dyn_cast<ConstantInt>(item.size);
+  constexpr uint64_t mostBytes = 16;
+  if (size == nullptr || size->getZExtValue() > mostBytes || !mayBeWritten(&address))
+    return 0;
+  const auto isWhole = [&](const User *user) {
+    return isa<LoadInst>(user) ||
+           (isa<StoreInst>(user) && address.getParent()->getDataLayout().getTypeStoreSize(
+                                        user->getOperand(0)->getType()) == size->getZExtValue());
+  };
+  return item.has(MapFlags::OMP_MAP_LITERAL) || all_of(address.users(), isWhole)
+             ? size->getZExtValue()
+             : 0;
+}
+
+bool passAddressIfNeeded(MapItem &item, Value *variable, bool isAssigned) {
+  const StoreInst *copy = item.findCopy();
+  if (copy == nullptr)
+    return false;
+  const auto *size = dyn_cast<ConstantInt>(item.size);
+  const bool isText =
+      copy->getValueOperand()->getType()->isIntegerTy(8) && (size == nullptr || !size->isOne());
+  if (!isAssigned && !isText)
+    return false;
+  item.base = item.begin = variable;
+  item.flags =
+      MapFlags::OMP_MAP_TARGET_PARAM | MapFlags::OMP_MAP_TO |
+      (isAssigned ? MapFlags::OMP_MAP_ALWAYS | MapFlags::OMP_MAP_FROM : MapFlags::OMP_MAP_PRIVATE);
+  return true;
+}
+
+void copyOnHost(const MapItem &item, Argument &inRegion) {
+  IRBuilder<> builder(&*inRegion.getParent()->getEntryBlock().begin());
+  const SmallVector<Use *> uses(make_pointer_range(inRegion.uses()));
+  AllocaInst *copy = builder.CreateAlloca(builder.getInt8Ty(), item.size);
+  copy->setAlignment(Align(16));
+  // An optional argument may be absent.
+  builder.CreateMemMove(copy, {},
+                        builder.CreateSelect(builder.CreateIsNull(&inRegion), copy, &inRegion), {},
+                        item.size);
+  for (Use *use : uses)
+    use->set(copy);
+}
+
+} // namespace ompspirv
