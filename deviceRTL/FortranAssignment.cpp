@@ -1,5 +1,6 @@
 // Assignment, ALLOCATE and DEALLOCATE, pointers, and the copies of arguments.
 #include "FortranDescriptor.h"
+#include "Heap.h"
 
 using namespace ompspirv;
 using namespace ompspirv::fortran;
@@ -108,6 +109,30 @@ INLINE inline int32_t allocate(Descriptor &array, const Descriptor *source, bool
   return 0;
 }
 
+/// Where FORALL, WHERE and vector subscripts keep the sides of an assignment until all are known.
+struct Stack {
+  LocalDescriptor &push() {
+    if (size == capacity) {
+      capacity = 2 * capacity + 4;
+      auto *larger = static_cast<LocalDescriptor *>(take(capacity * sizeof *entries));
+      __builtin_memcpy(larger, entries, size * sizeof *entries);
+      heap::release(entries);
+      entries = larger;
+    }
+    return entries[size++];
+  }
+
+  static void *take(uint64_t bytes) {
+    Descriptor room;
+    room.establish(Type::Derived, static_cast<int64_t>(bytes), 0);
+    room.allocate();
+    return room.base;
+  }
+
+  LocalDescriptor *entries;
+  uint64_t size, capacity;
+};
+
 } // namespace
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is part of a name.
@@ -179,6 +204,37 @@ void _FortranACopyOutAssign(Descriptor *array, Descriptor &copy) {
   if (array != nullptr)
     copyElements(*array, copy);
   copy.release();
+}
+
+Stack *_FortranACreateDescriptorStack() {
+  auto *stack = static_cast<Stack *>(Stack::take(sizeof(Stack)));
+  *stack = {};
+  return stack;
+}
+void _FortranAPushDescriptor(Stack &stack, const Descriptor &value) {
+  stack.push().copyFrom(value);
+}
+void _FortranADescriptorAt(Stack &stack, uint64_t index, Descriptor &result) {
+  result.copyFrom(stack.entries[index]);
+}
+void _FortranADestroyDescriptorStack(Stack *stack) {
+  heap::release(stack->entries);
+  heap::release(stack);
+}
+
+Stack *_FortranACreateValueStack() { return _FortranACreateDescriptorStack(); }
+void _FortranAPushValue(Stack &stack, const Descriptor &value) {
+  Descriptor &copy = stack.push();
+  copyToHeap(copy, value);
+  cloneComponents(copy, copy.derivedType());
+}
+void _FortranAValueAt(Stack &stack, uint64_t index, Descriptor &result) {
+  _FortranADescriptorAt(stack, index, result);
+}
+void _FortranADestroyValueStack(Stack *stack) {
+  for (uint64_t index = 0; index < stack->size; ++index)
+    _FortranAAllocatableDeallocate(stack->entries[index], true, nullptr, nullptr, 0);
+  _FortranADestroyDescriptorStack(stack);
 }
 
 void _FortranAInitialize(const Descriptor &objects) { initialise(objects, objects.derivedType()); }

@@ -67,14 +67,16 @@ inline constexpr uint64_t present = 0x1000;
 inline constexpr uint64_t hold = 0x2000;
 inline constexpr uint64_t attach = 0x4000;
 inline constexpr uint64_t strided = uint64_t{1} << 44;
-/// From the plugin for flang, which describes it in omp-spirv/Flang.h.
-inline constexpr uint64_t holdsDescriptors = flang::holdsDescriptors;
+/// From the plugin for flang, which describes them in omp-spirv/Flang.h.
+using flang::holdsDescriptors;
+using flang::unnamedTarget;
 inline constexpr unsigned memberOfShift = 48;
 inline constexpr uint64_t memberOf = uint64_t{0xffff} << memberOfShift;
 /// Every bit that clang 22 and flang 22 set.
 inline constexpr uint64_t known = to | from | always | remove | pointerAndObject | kernelParameter |
                                   returnParameter | isPrivate | literal | implicit | close |
-                                  present | hold | attach | strided | holdsDescriptors | memberOf;
+                                  present | hold | attach | strided | holdsDescriptors |
+                                  unnamedTarget | memberOf;
 } // namespace maptype
 
 using Mapper = void (*)(void *handle, char *base, char *begin, int64_t size, uint64_t type,

@@ -102,6 +102,12 @@ void leaveHolder(Item &item) {
     item.mapping->holdCount = 0;
 }
 
+void leaveOutUnnamedTargets(std::span<Item> items) {
+  for (Item &item : items)
+    if (item.has(maptype::unnamedTarget))
+      item.role = Item::Role::Lookup;
+}
+
 std::string describeClause(const Item &item) {
   if (item.role == Item::Role::Literal || item.role == Item::Role::Private)
     return item.has(maptype::literal | maptype::to) ? "firstprivate" : "private";
@@ -133,6 +139,7 @@ void Construct::printItems() const {
 void Construct::enterData() {
   std::unique_lock lock(table.mutex);
   addPointersBesideMembers(device, clauses, list);
+  leaveOutUnnamedTargets(list.items);
   awaitSettled(lock);
   enterItems();
   for (const Item &item : list.items)
@@ -150,6 +157,7 @@ void Construct::enterData() {
 
 void Construct::exitData() {
   std::unique_lock lock(table.mutex);
+  leaveOutUnnamedTargets(list.items);
   awaitSettled(lock);
   for (Item &item : list.items)
     if (item.role == Item::Role::Map) {

@@ -31,5 +31,8 @@ inline constexpr const char *counter = "omp_spirv.flang.counter";
 /// only to hold the descriptors of components, as for `map(grid%u)`. To other items it is still
 /// absent, so they copy it.
 inline constexpr uint64_t holdsDescriptors = uint64_t{1} << 45;
+/// Another. The item is the target of a pointer component that no clause names. OpenMP does not map
+/// it, and flang does. A region maps it here, and a data directive does not count it.
+inline constexpr uint64_t unnamedTarget = uint64_t{1} << 46;
 
 } // namespace ompspirv::flang

@@ -97,6 +97,8 @@ void Offloading::runWithPlugin(Job job, const std::string &form, const std::stri
   addOptions(job, {"-fpass-plugin=" + plugin, "-mllvm", "-omp-spirv-output=" + output, "-mllvm",
                    "-omp-spirv-notes=" + (scratch / "notes").string(), "-o",
                    form == bitcode ? "/dev/null" : output});
+  if (llvm::is_contained(job, "-fdo-concurrent-to-openmp=device"))
+    addOptions(job, {"-mllvm", "-omp-spirv-do-concurrent"});
   show(job);
   const MemoryFile errors;
   const llvm::scope_exit report([&] {

@@ -107,6 +107,8 @@ SmallVector<Passing> ItemList::passArguments(ArrayRef<Value *> variables, Functi
       refuseUnsaved(items[index]);
     if (isLoop)
       way.assignedBytes = findAssignedBytes(items[index], inRegion);
+    if (way.assignedBytes != 0)
+      localiseAssignedScalar(&inRegion, way.assignedBytes);
     const bool isUnlisted = items[index].has(MapFlags::OMP_MAP_IMPLICIT);
     const bool isOptional = isTestedForPresence(variables[position], &inRegion);
     if (items[index].has(MapFlags::OMP_MAP_LITERAL)) {
@@ -116,7 +118,7 @@ SmallVector<Passing> ItemList::passArguments(ArrayRef<Value *> variables, Functi
       way.isByAddress =
           passAddressIfNeeded(items[index], variables[position], way.assignedBytes != 0);
     } else {
-      passDescriptor(index, way, inRegion);
+      passDescriptor(index, way, isLoop ? nullptr : &inRegion);
       if (isFirstprivate(items[index]) && !hasMembers(index))
         items[index].flags =
             MapFlags::OMP_MAP_TARGET_PARAM | MapFlags::OMP_MAP_TO | MapFlags::OMP_MAP_PRIVATE;
@@ -133,8 +135,9 @@ SmallVector<Passing> ItemList::passArguments(ArrayRef<Value *> variables, Functi
 }
 
 /// Does nothing unless the item is a descriptor with its data. That is five items: the whole, its
-/// two parts round the address, the address, and the data.
-void ItemList::passDescriptor(size_t whole, Passing &way, Argument &inRegion) {
+/// two parts round the address, the address, and the data. `inRegion` is null for a
+/// `do concurrent`, which reads even the descriptor of an array that is absent.
+void ItemList::passDescriptor(size_t whole, Passing &way, Argument *inRegion) {
   constexpr size_t members = 4;
   if (std::ranges::count(items, items[whole].origin, &MapItem::memberOf) != members ||
       items[whole + members].memberOf != whole)
@@ -161,11 +164,11 @@ void ItemList::passDescriptor(size_t whole, Passing &way, Argument &inRegion) {
                      MapFlags::OMP_MAP_TARGET_PARAM | MapFlags::OMP_MAP_LITERAL, data.name});
   }
   way.descriptorWords = words;
-  way.mayBeAbsent = clearIfOptional(*descriptor);
+  way.mayBeAbsent = clearIfOptional(*descriptor) && inRegion != nullptr;
   if (way.mayBeAbsent) {
-    const SmallVector<Use *> uses(make_pointer_range(inRegion.uses()));
-    IRBuilder<> start(&*inRegion.getParent()->getEntryBlock().begin());
-    Value *address = nullIfAbsent(start, &inRegion);
+    const SmallVector<Use *> uses(make_pointer_range(inRegion->uses()));
+    IRBuilder<> start(&*inRegion->getParent()->getEntryBlock().begin());
+    Value *address = nullIfAbsent(start, inRegion);
     for (Use *use : uses)
       use->set(address);
   }
@@ -185,6 +188,7 @@ OpenMPIRBuilder::InsertPointOrErrorTy OpenMPIRBuilder::createTarget(
   if (Config.isTargetDevice())
     receiver.emplace(kernel, inputs, M.getContext());
   std::optional<ItemList> items;
+  CommonVariables common;
   auto after = stock(&OpenMPIRBuilder::createTarget)(
       this, where, isOffloaded, locals, code, info, entry, defaults, clauses, condition, inputs,
       [&](InsertPointTy at) -> MapInfosTy & {
@@ -192,12 +196,18 @@ OpenMPIRBuilder::InsertPointOrErrorTy OpenMPIRBuilder::createTarget(
         writePassing(kernel, items->passArguments(inputs, *M.getFunction(kernel), entry.Line));
         return items->write();
       },
-      writeBody,
+      [&](InsertPointTy bodyLocals, InsertPointTy body) {
+        auto end = writeBody(bodyLocals, body);
+        common.separate(*body.getBlock()->getParent(), inputs);
+        return end;
+      },
       [&](Argument &parameter, Value *input, Value *&variable, InsertPointTy kernelLocals,
           InsertPointTy at) {
-        return receiver ? receiver->receive(parameter, input, variable, kernelLocals, at,
-                                            receiveArgument)
-                        : receiveArgument(parameter, input, variable, kernelLocals, at);
+        auto end = receiver ? receiver->receive(parameter, input, variable, kernelLocals, at,
+                                                receiveArgument)
+                            : receiveArgument(parameter, input, variable, kernelLocals, at);
+        common.resolve(input, variable);
+        return end;
       },
       [&](unsigned index) { return items->findMapper(index, findMapper); }, dependences, isNowait,
       teamBytes, fallback);

@@ -11,12 +11,19 @@ SmallVector<std::pair<Value *, unsigned>> assignedScalars;
 
 namespace {
 
+/// What is needed of a `CanonicalLoopInfo`, which does not outlive the sharing of its loop.
+struct {
+  BasicBlock *preheader, *body, *latch;
+  Value *trips;
+  InsertPoint locals;
+} loop;
+
 /// Whether every path through the body stores to the variable.
-bool isAlwaysAssigned(const CanonicalLoopInfo &loop, const Value *variable) {
+bool isAlwaysAssigned(const Value *variable) {
   BlockSet reached;
-  reached.insert(loop.getBody());
+  reached.insert(loop.body);
   for (size_t next = 0; next < reached.size(); ++next) {
-    if (reached[next] == loop.getLatch())
+    if (reached[next] == loop.latch)
       return false;
     if (none_of(*reached[next], [variable](const Instruction &each) {
           return isa<StoreInst>(each) && getLoadStorePointerOperand(&each) == variable;
@@ -26,8 +33,10 @@ bool isAlwaysAssigned(const CanonicalLoopInfo &loop, const Value *variable) {
   return true;
 }
 
-void localise(CanonicalLoopInfo &loop, InsertPoint locals, Value *variable, uint64_t bytes) {
-  const BlockSet body = blocksFrom(loop.getBody(), loop.getLatch());
+} // namespace
+
+void localiseAssignedScalar(Value *variable, uint64_t bytes) {
+  const BlockSet body = blocksFrom(loop.body, loop.latch);
   const auto isInBody = [&body](const Use &use) {
     auto *user = dyn_cast<Instruction>(use.getUser());
     return user != nullptr && body.contains(user->getParent());
@@ -35,21 +44,21 @@ void localise(CanonicalLoopInfo &loop, InsertPoint locals, Value *variable, uint
   // The loop of a reduction uses another variable.
   if (none_of(variable->uses(), isInBody))
     return;
-  IRBuilder<> builder(loop.getPreheader()->getTerminator());
+  IRBuilder<> builder(loop.preheader->getTerminator());
   Type *bits = builder.getIntNTy(8 * bytes);
   const Align alignment(MinAlign(bytes, 4));
   Value *before = builder.CreateAlignedLoad(bits, variable, alignment);
   // If all of several iterations assign it, it is undefined afterwards.
   Value *matters =
-      isAlwaysAssigned(loop, variable)
-          ? builder.CreateICmpEQ(loop.getTripCount(), ConstantInt::get(loop.getIndVarType(), 1))
+      isAlwaysAssigned(variable)
+          ? builder.CreateICmpEQ(loop.trips, ConstantInt::get(loop.trips->getType(), 1))
           : builder.getTrue();
-  Value *own = createLocal(locals, bits);
+  Value *own = createLocal(loop.locals, bits);
   variable->replaceUsesWithIf(own, isInBody);
-  builder.SetInsertPoint(loop.getBody(), loop.getBody()->begin());
+  builder.SetInsertPoint(loop.body, loop.body->begin());
   builder.CreateStore(before, own);
 
-  BasicBlock *end = loop.getLatch()->splitBasicBlock(loop.getLatch()->begin(), "", /*Before=*/true);
+  BasicBlock *end = loop.latch->splitBasicBlock(loop.latch->begin(), "", /*Before=*/true);
   builder.SetInsertPoint(end->getTerminator());
   Value *after = builder.CreateLoad(bits, own);
   builder.SetInsertPoint(SplitBlockAndInsertIfThen(
@@ -58,11 +67,11 @@ void localise(CanonicalLoopInfo &loop, InsertPoint locals, Value *variable, uint
   builder.CreateAlignedStore(after, variable, alignment);
 }
 
-} // namespace
-
-void localiseAssignedScalars(CanonicalLoopInfo &loop, InsertPoint locals) {
+void localiseAssignedScalars(CanonicalLoopInfo &shared, InsertPoint locals) {
+  loop = {shared.getPreheader(), shared.getBody(), shared.getLatch(), shared.getTripCount(),
+          locals};
   for (const auto [variable, bytes] : assignedScalars)
-    localise(loop, locals, variable, bytes);
+    localiseAssignedScalar(variable, bytes);
 }
 
 } // namespace ompspirv

@@ -48,11 +48,22 @@ void castArguments(Function &function) {
           argument.set(IRBuilder<>(call).CreateAddrSpaceCast(argument, type));
 }
 
+/// For an atomic on a complex number, LLVM passes the size of its address.
+void correctAtomicSizes(Module &module) {
+  for (const char *name : {"__atomic_load", "__atomic_store", "__atomic_compare_exchange"})
+    if (Function *routine = module.getFunction(name))
+      for (User *call : routine->users())
+        if (const auto *value = dyn_cast<AllocaInst>(call->getOperand(2)->stripPointerCasts()))
+          call->setOperand(0, ConstantInt::get(call->getOperand(0)->getType(),
+                                               *value->getAllocationSize(module.getDataLayout())));
+}
+
 } // namespace
 
 void OpenMPIRBuilder::finalize(Function *only) {
   exportDeclaredVariables(*this);
   refuseCopyprivate(M, Config.isTargetDevice());
+  correctAtomicSizes(M);
   const auto finish = stock(&OpenMPIRBuilder::finalize);
   finish(this, only);
   for_each(M, castArguments);

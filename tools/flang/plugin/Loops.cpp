@@ -233,6 +233,7 @@ OpenMPIRBuilder::InsertPointOrErrorTy OpenMPIRBuilder::applyWorkshareLoop(
     omp::ScheduleKind kind, Value *chunk, bool isSimd, bool isMonotonic, bool isNonmonotonic,
     bool isOrdered, WorksharingLoopType loopType, bool isSinglePass, bool hasTeamSchedule,
     Value *teamChunk) {
+  localiseAssignedScalars(*loop, locals);
   if (!Config.isTargetDevice())
     return stock(&OpenMPIRBuilder::applyWorkshareLoop)(
         this, std::move(location), loop, locals, needsBarrier, kind, chunk, isSimd, isMonotonic,
@@ -250,7 +251,6 @@ OpenMPIRBuilder::InsertPointOrErrorTy OpenMPIRBuilder::applyWorkshareLoop(
   BasicBlock *exit = loop->getExit();
   const InsertPointTy after = loop->getAfterIP();
 
-  localiseAssignedScalars(*loop, locals);
   LoopSharer sharer(*loop, locals, location);
   const bool isOneStep = isDefault && !hasTeamSchedule;
   if (amongTeams && !isOneStep)

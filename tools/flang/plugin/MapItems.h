@@ -8,7 +8,7 @@ namespace ompspirv {
 using MapFlags = omp::OpenMPOffloadMappingFlags;
 
 /// `Data` is any that maps or unmaps without a region.
-enum class Directive : uint8_t { Region, Data, Update };
+enum class Directive : uint8_t { Region, Data, Update, Mapper };
 
 /// Ends the name of a variable of which a directive names only components.
 inline constexpr StringLiteral componentsSuffix = "%...";
@@ -62,12 +62,15 @@ public:
   SmallVector<Passing> passArguments(ArrayRef<Value *> variables, Function &fallback,
                                      unsigned line);
   OpenMPIRBuilder::MapInfosTy &write();
+  /// For the body of a `use_device_addr`, at whose start `builder` is.
+  void describeDeviceArrays(IRBuilderBase &start, InsertPoint locals,
+                            OpenMPIRBuilder::TargetDataInfo &info) const;
   Expected<Function *> findMapper(unsigned index, OpenMPIRBuilder::CustomMapperCallbackTy flangs);
 
 private:
-  void repair(size_t index, bool isRegion);
+  void repair(size_t index, Directive directive);
   void mapOnlyIfPresent(MapItem &item);
-  void passDescriptor(size_t whole, Passing &way, Argument &inRegion);
+  void passDescriptor(size_t whole, Passing &way, Argument *inRegion);
   Constant *nameForRuntime(const MapItem &item);
   [[nodiscard]] bool hasMembers(size_t index) const {
     return any_of(
@@ -111,6 +114,8 @@ std::optional<MapItem> repairComponents(IRBuilderBase &builder, MutableArrayRef<
                                         Directive directive);
 /// Mends the address of a section, or refuses it. `name` is that of the list item.
 void repairSection(IRBuilderBase &builder, MapItem &item, const ItemName &name);
+/// Flang takes a CHARACTER whose length is in its descriptor to have one letter.
+void useElementSize(IRBuilderBase &builder, MapItem &item);
 /// Makes the item cover an array that may have gaps. May give one more item.
 std::optional<MapItem> coverGaps(IRBuilderBase &builder, MapItem &item, const ItemName &name,
                                  bool isRegion);

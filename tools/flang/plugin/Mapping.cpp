@@ -1,12 +1,26 @@
 // Repairs the list items of the host's directives and mappers.
 #include "MapItems.h"
 #include "common/FortranNames.h"
+#include "omp-spirv/Flang.h"
 
 using namespace ompspirv;
 
 namespace {
 
 constexpr unsigned memberShift = 48;
+
+/// That of `repairMapOperations`.
+void readMark(MapItem &item, Directive directive) {
+  if (!item.has(MapFlags::OMP_MAP_OMPX_HOLD))
+    return;
+  if (directive == Directive::Update) {
+    item.flags &= ~(MapFlags::OMP_MAP_OMPX_HOLD | MapFlags::OMP_MAP_TO);
+  } else if (directive == Directive::Mapper && item.has(MapFlags::OMP_MAP_IMPLICIT)) {
+    item.flags &= ~MapFlags::OMP_MAP_OMPX_HOLD;
+    if (item.has(MapFlags::OMP_MAP_PTR_AND_OBJ))
+      item.flags |= static_cast<MapFlags>(flang::unnamedTarget);
+  }
+}
 
 } // namespace
 
@@ -23,7 +37,7 @@ ItemList::ItemList(OpenMPIRBuilder &openMP, const OpenMPIRBuilder::MapInfosTy &g
   }
   const size_t count = items.size();
   for (size_t index = 0; index < count; ++index)
-    repair(index, directive == Directive::Region);
+    repair(index, directive);
   for (size_t index = 0; index < count; ++index)
     if (const size_t members = std::ranges::count(items, index, &MapItem::memberOf); members != 0)
       if (const std::optional<MapItem> whole = repairComponents(
@@ -53,9 +67,11 @@ Expected<Function *> ItemList::findMapper(unsigned index,
   return items[index].origin ? flangs(*items[index].origin) : nullptr;
 }
 
-void ItemList::repair(size_t index, bool isRegion) {
+void ItemList::repair(size_t index, Directive directive) {
   MapItem &item = items[index];
+  const bool isRegion = directive == Directive::Region;
   const bool isData = item.has(MapFlags::OMP_MAP_PTR_AND_OBJ);
+  readMark(item, directive);
   // The data has no name of its own. Its descriptor comes before it.
   for (size_t earlier = index; isData && earlier-- > 0 && !ItemName(item.name).isKnown();)
     if (earlier == item.memberOf || items[earlier].memberOf == item.memberOf)
@@ -70,12 +86,30 @@ void ItemList::repair(size_t index, bool isRegion) {
   const bool isFolded = isa<Constant>(item.begin) && !name.arrayType().starts_with("?");
   if (isData || isFolded || item.begin->getName().starts_with("array_offset"))
     repairSection(builder, item, name);
+  useElementSize(builder, item);
   if (const std::optional<MapItem> gaps = coverGaps(builder, item, name, isRegion))
     items.push_back(*gaps);
 }
 
 void ItemList::mapOnlyIfPresent(MapItem &item) {
   item.size = builder.CreateSelect(builder.CreateIsNull(item.base), builder.getInt64(0), item.size);
+}
+
+/// Flang would give the body the host's descriptor, or take the device's data for one.
+void ItemList::describeDeviceArrays(IRBuilderBase &start, InsertPoint locals,
+                                    OpenMPIRBuilder::TargetDataInfo &info) const {
+  for (const MapItem &data : items) {
+    const std::optional<Descriptor> descriptor = Descriptor::of(data);
+    if (!descriptor || !data.memberOf || !info.DevicePtrInfoMap.contains(data.base))
+      continue;
+    Value *copy = createLocal(locals, descriptor->type);
+    start.CreateStore(start.CreateLoad(descriptor->type, descriptor->address), copy);
+    start.CreateStore(start.CreateLoad(start.getPtrTy(), info.DevicePtrInfoMap[data.base].first),
+                      copy);
+    Value *address = createLocal(locals, start.getPtrTy());
+    start.CreateStore(copy, address);
+    info.DevicePtrInfoMap[items[*data.memberOf].base] = {address, address};
+  }
 }
 
 Constant *ItemList::nameForRuntime(const MapItem &item) {
@@ -101,12 +135,19 @@ OpenMPIRBuilder::InsertPointOrErrorTy OpenMPIRBuilder::createTargetData(
   const Directive directive = isUpdate ? Directive::Update : Directive::Data;
   // No item is added or dropped here, so flang's indices hold.
   std::optional<ItemList> items;
+  const auto writeWithDescriptors = [&](InsertPointTy at, BodyGenTy kind) {
+    Builder.restoreIP(at);
+    if (kind == BodyGenTy::Priv)
+      items->describeDeviceArrays(Builder, locals, info);
+    return writeBody(Builder.saveIP(), kind);
+  };
   return stock(&OpenMPIRBuilder::createTargetData)(
       this, where, locals, code, device, condition, info,
       [&](InsertPointTy at) -> MapInfosTy & {
         return items.emplace(*this, listItems(at), at, where.DL, directive).write();
       },
-      findMapper, standAlone, writeBody, noteDeviceAddress, location);
+      findMapper, standAlone, writeBody ? decltype(writeBody)(writeWithDescriptors) : nullptr,
+      noteDeviceAddress, location);
 }
 
 Expected<Function *> OpenMPIRBuilder::emitUserDefinedMapper(
@@ -119,7 +160,8 @@ Expected<Function *> OpenMPIRBuilder::emitUserDefinedMapper(
         MapInfosOrErrorTy given = listItems(at, object, begin);
         if (!given)
           return given;
-        return items.emplace(*this, *given, Builder.saveIP(), DebugLoc(), Directive::Data).write();
+        return items.emplace(*this, *given, Builder.saveIP(), DebugLoc(), Directive::Mapper)
+            .write();
       },
       type, name, findMapper);
 }

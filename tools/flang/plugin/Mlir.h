@@ -1,14 +1,19 @@
 // Flang calls MLIR in a shared library too. Its headers are not among omp-spirv's dependencies, so
-// this declares the little that the plugin uses. Each type is a handle, passed like a pointer or
-// two.
+// this declares the little that the plugin uses, as MLIR 22 lays it out. Most types are handles,
+// passed like a pointer or two. Members that have no body here or in Mlir.cpp are the library's.
 #pragma once
 
 #include "Plugin.h"
 
+#include <llvm/Support/LogicalResult.h>
+
+#include <functional>
+
 namespace mlir {
 
 class MLIRContext;
-class OpBuilder;
+struct Operation;
+struct Use;
 
 struct Attribute {
   [[nodiscard]] MLIRContext *getContext() const;
@@ -25,6 +30,9 @@ struct ArrayAttr : Attribute {};
 struct BoolAttr : Attribute {
   [[nodiscard]] bool getValue() const;
 };
+struct DictionaryAttr : Attribute {
+  [[nodiscard]] Attribute get(llvm::StringRef name) const;
+};
 struct FlatSymbolRefAttr : Attribute {};
 struct Location : Attribute {};
 struct TypeAttr : Attribute {};
@@ -36,14 +44,105 @@ struct NameLoc : Location {
   static NameLoc get(StringAttr name, Location place);
 };
 struct Type {
+  void print(llvm::raw_ostream &stream) const;
   const void *storage;
 };
+struct Block {
+  Operation *getParentOp();
+};
 struct Value {
-  const void *storage;
+  [[nodiscard]] Operation *getDefiningOp() const;
+  Block *getParentBlock();
+  [[nodiscard]] Type type() const;
+  /// The type as it is printed, such as `!fir.ref<f64>`.
+  [[nodiscard]] std::string typeText() const;
+  [[nodiscard]] llvm::SmallVector<Operation *> users() const;
+  bool operator==(const Value &) const = default;
+
+  struct Storage {
+    Use *firstUse;
+    uintptr_t typeAndKind;
+  };
+  const Storage *storage;
+};
+struct Use {
+  Use *next;
+  Use **previous;
+  Operation *user;
+  Value value;
 };
 struct ValueRange {
   const void *first;
   size_t count;
+};
+
+struct OperationName {
+  struct Storage {
+    void *virtualTable;
+    StringAttr text;
+  };
+  const Storage *storage;
+};
+
+/// Its results lie before it in memory, the first nearest.
+struct Operation {
+  void erase();
+  DictionaryAttr getAttrDictionary();
+  bool isProperAncestor(Operation *other);
+  void replaceUsesOfWith(Value before, Value after);
+
+  [[nodiscard]] bool is(llvm::StringRef wanted) const {
+    return name.storage->text.getValue() == wanted;
+  }
+  /// As it is printed, without quotes or `@`. Empty if there is none.
+  std::string attribute(llvm::StringRef key);
+  [[nodiscard]] Value operand(unsigned index) const { return uses[index].value; }
+  [[nodiscard]] llvm::SmallVector<Value> operands() const;
+  /// One of the first six.
+  [[nodiscard]] Value result(unsigned index) const {
+    return {reinterpret_cast<const Value::Storage *>(this) - 1 - index};
+  }
+  [[nodiscard]] Operation *parent() const {
+    return block != nullptr ? block->getParentOp() : nullptr;
+  }
+  /// The nearest operation of this name round it, or null.
+  [[nodiscard]] Operation *within(llvm::StringRef wanted) const;
+  /// All that are inside it at any depth, or those of one name, in the order of the text.
+  llvm::SmallVector<Operation *> inside(llvm::StringRef wanted = "");
+  /// `file:line`
+  [[nodiscard]] std::string place() const;
+
+  Operation *neighbours[2];
+  Block *block;
+  Location location;
+  unsigned order, resultCount, successorCount;
+  unsigned regionCount : 23, hasOperands : 1;
+  OperationName name;
+  DictionaryAttr discardableAttributes;
+  /// These three exist only if it `hasOperands`.
+  unsigned useCapacity, useCount;
+  Use *uses;
+};
+
+struct OpBuilder {
+  explicit OpBuilder(Operation *before)
+      : context(before->location.getContext()), block(before->block), next(before) {}
+  Operation *clone(Operation &original);
+
+  MLIRContext *context;
+  void *listener = nullptr;
+  Block *block;
+  Operation *next;
+};
+
+struct PassManager {
+  [[gnu::visibility("default")]] llvm::LogicalResult run(Operation *module);
+};
+
+struct ConversionTarget {
+  [[gnu::visibility("default")]] void
+  setLegalityCallback(OperationName name,
+                      const std::function<std::optional<bool>(Operation *)> &isLegal);
 };
 
 struct ModuleOp {
@@ -54,6 +153,7 @@ struct ModuleOp {
 
 namespace omp {
 
+enum ClauseMapFlags : uint32_t { to = 2, from = 4, implicit = 256, hold = 2048 };
 struct ClauseMapFlagsAttr : Attribute {};
 struct VariableCaptureKindAttr : Attribute {};
 struct MapInfoOp {
@@ -62,8 +162,31 @@ struct MapInfoOp {
          ClauseMapFlagsAttr flags, VariableCaptureKindAttr capture, Value pointer,
          ValueRange members, ArrayAttr indices, ValueRange bounds, FlatSymbolRefAttr mapper,
          StringAttr name, BoolAttr isPartial);
-  void *operation;
+  ClauseMapFlags getMapType();
+  void setMapType(ClauseMapFlags flags);
+  [[gnu::visibility("default")]] void setPartialMap(bool isPartial);
+  Operation *operation;
 };
 
 } // namespace omp
 } // namespace mlir
+
+namespace fir {
+
+struct UndefOp {
+  static UndefOp create(mlir::OpBuilder &builder, mlir::Location place, mlir::Type type);
+  mlir::Operation *operation;
+};
+
+} // namespace fir
+
+namespace ompspirv {
+
+// Repairs to flang's first intermediate form, before any of its passes. Each is a file.
+void copyOutsiders(mlir::Operation &module);
+void repairMapOperations(mlir::Operation &module);
+void keepDeviceLoopsSerial(mlir::Operation &module);
+/// For a `do concurrent` that becomes a region.
+void refuseSharedTemporaries(mlir::Operation &loop);
+
+} // namespace ompspirv

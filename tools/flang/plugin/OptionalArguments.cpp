@@ -46,12 +46,21 @@ void readOnlyIfPresent(const MapItem &item, Value *variable, Argument &inRegion,
 
 bool clearIfOptional(const Descriptor &descriptor) {
   auto *local = dyn_cast<AllocaInst>(descriptor.address->stripPointerCasts());
-  if (local == nullptr || none_of(local->users(), [local](const User *user) {
-        const auto *copy = dyn_cast<MemCpyInst>(user);
-        return copy != nullptr && copy->getDest() == local &&
-               isTestedForPresence(copy->getSource(), nullptr);
-      }))
+  if (local == nullptr)
     return false;
+  const auto found = find_if(local->users(), [local](const User *user) {
+    const auto *copy = dyn_cast<MemCpyInst>(user);
+    return copy != nullptr && copy->getDest() == local &&
+           isTestedForPresence(copy->getSource(), nullptr);
+  });
+  if (found == local->user_end())
+    return false;
+  // For a `do concurrent` it copies without asking.
+  auto *copy = cast<MemCpyInst>(*found);
+  IRBuilder<> builder(copy);
+  copy->setLength(builder.CreateSelect(builder.CreateIsNull(copy->getSource()),
+                                       Constant::getNullValue(copy->getLength()->getType()),
+                                       copy->getLength()));
   IRBuilder<>(local->getParent(), std::next(local->getIterator()))
       .CreateStore(Constant::getNullValue(descriptor.type), local);
   return true;

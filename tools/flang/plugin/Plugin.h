@@ -66,6 +66,20 @@ void askForReview();
 extern SmallVector<std::pair<Value *, unsigned>> assignedScalars;
 /// Gives each iteration of the loop its own copy of those that it uses.
 void localiseAssignedScalars(CanonicalLoopInfo &loop, InsertPoint locals);
+/// The same for one more, in the loop that came last. The host learns of them only then.
+void localiseAssignedScalar(Value *variable, uint64_t bytes);
+
+/// Keeps apart the variables of a region that lie in one global.
+class CommonVariables {
+public:
+  /// For a region's body, whose variables are still the host's `inputs`.
+  void separate(Function &region, ArrayRef<Value *> inputs);
+  /// `variable` is what the region has in place of this input.
+  void resolve(Value *input, Value *variable);
+
+private:
+  DenseMap<Value *, std::unique_ptr<Argument>> standIns;
+};
 
 /// Tells the teams' reduction that the code before the end of this block has set up its variables.
 void noteDistribute(BasicBlock *before);

@@ -214,6 +214,24 @@ void repairSection(IRBuilderBase &builder, MapItem &item, const ItemName &name) 
         builder.CreateMul(first, descriptor->load(builder, dimension, Descriptor::Stride)));
 }
 
+void useElementSize(IRBuilderBase &builder, MapItem &item) {
+  const std::optional<Descriptor> descriptor = Descriptor::of(item);
+  if (!descriptor)
+    return;
+  Value *unit = item.size;
+  match(unit, m_Select(m_Value(), m_Zero(), m_Value(unit)));
+  if (descriptor->rank() != 0)
+    match(unit, m_Mul(m_Value(), m_Value(unit)));
+  if (!match(unit, m_One()))
+    return;
+  Value *bytes = descriptor->loadElementBytes(builder);
+  item.size = builder.CreateMul(item.size, bytes);
+  if (auto *element = dyn_cast<GetElementPtrInst>(item.begin);
+      element != nullptr && element->getName().starts_with("array_offset"))
+    item.begin = builder.CreatePtrAdd(element->getPointerOperand(),
+                                      builder.CreateMul(element->getOperand(1), bytes));
+}
+
 std::optional<MapItem> coverGaps(IRBuilderBase &builder, MapItem &item, const ItemName &name,
                                  bool isRegion) {
   const std::optional<Descriptor> descriptor = Descriptor::of(item);

@@ -22,14 +22,20 @@ unsigned ItemName::findDirective() const {
   const auto source = MemoryBuffer::getFile(file);
   if (!source)
     return declaration;
+  // The expression has numbers in place of named constants.
+  const StringRef variable = expression.take_front(expression.find('(') + 1);
+  SmallVector<unsigned> similar;
   for (line_iterator text(**source); !text.is_at_eof(); ++text) {
     std::string letters = text->lower();
     std::erase(letters, ' ');
-    if (text.line_number() > declaration && StringRef(letters).contains("$omp") &&
-        StringRef(letters).contains(expression))
+    if (text.line_number() <= declaration || !StringRef(letters).contains("$omp"))
+      continue;
+    if (StringRef(letters).contains(expression))
       return text.line_number();
+    if (StringRef(letters).contains(variable))
+      similar.push_back(text.line_number());
   }
-  return declaration;
+  return similar.size() == 1 ? similar.front() : declaration;
 }
 
 Constant *ItemName::forRuntime(OpenMPIRBuilder &openMP) const {

@@ -1,0 +1,15 @@
+// Flang's first run of passes comes when it has lowered the whole file. Variables still have their
+// names and types then, and a `do concurrent` is still a loop.
+#include "Mlir.h"
+
+using namespace ompspirv;
+
+LogicalResult mlir::PassManager::run(Operation *module) {
+  static bool isRepaired = false;
+  if (!std::exchange(isRepaired, true)) {
+    copyOutsiders(*module);
+    repairMapOperations(*module);
+    keepDeviceLoopsSerial(*module);
+  }
+  return reinterpret_cast<LogicalResult (*)(PassManager *, Operation *)>(findStock())(this, module);
+}

@@ -1,0 +1,78 @@
+// Repairs to list items that need their Fortran types, or must come before flang checks them.
+//
+// Nothing but an item's flags reaches the later repairs. `ompx_hold` serves as a mark for those, on
+// items that cannot have it otherwise.
+#include "Mlir.h"
+
+using mlir::Operation;
+using mlir::omp::ClauseMapFlags;
+using mlir::omp::MapInfoOp;
+
+namespace {
+
+bool has(Operation *item, uint32_t flags) { return (MapInfoOp{item}.getMapType() & flags) != 0; }
+
+void add(Operation *item, uint32_t flags) {
+  MapInfoOp{item}.setMapType(static_cast<ClauseMapFlags>(MapInfoOp{item}.getMapType() | flags));
+}
+
+/// Of a directive, or the members of an item.
+llvm::SmallVector<Operation *> itemsOf(Operation &owner) {
+  llvm::SmallVector<Operation *> items;
+  for (const mlir::Value operand : owner.operands())
+    if (Operation *item = operand.getDefiningOp(); item != nullptr && item->is("omp.map.info"))
+      items.push_back(item);
+  return items;
+}
+
+/// If a task's clause names a mapped variable, flang maps it again as if no clause did, and the
+/// region then uses that copy.
+void matchSecondItems(Operation &region) {
+  const llvm::SmallVector<Operation *> items = itemsOf(region);
+  for (Operation *second : items)
+    for (Operation *first : items)
+      if (first->operand(0) == second->operand(0) && !has(first, ClauseMapFlags::implicit) &&
+          has(second, ClauseMapFlags::implicit) && itemsOf(*first).empty() &&
+          first->attribute("name").starts_with(second->attribute("name")) &&
+          !second->attribute("name").empty()) {
+        region.replaceUsesOfWith(second->result(0),
+                                 mlir::OpBuilder(&region).clone(*first)->result(0));
+        second->erase();
+        break;
+      }
+}
+
+/// Flang refuses its own items for what lies on the way to `a%b(i)%c`, since they do not move.
+void markItemsOnTheWay(Operation &owner) {
+  for (Operation *item : itemsOf(owner)) {
+    if (!has(item, ClauseMapFlags::to | ClauseMapFlags::from))
+      add(item, ClauseMapFlags::to | ClauseMapFlags::hold);
+    markItemsOnTheWay(*item);
+  }
+}
+
+/// Flang's own mappers take a pointer's target for a part of the variable.
+void markPointers(Operation &mapper) {
+  for (Operation *item : mapper.inside("omp.map.info"))
+    if (has(item, ClauseMapFlags::implicit) && item->attribute("mapper_id").empty() &&
+        item->attribute("var_type").starts_with("!fir.box<!fir.ptr<"))
+      add(item, ClauseMapFlags::hold);
+}
+
+} // namespace
+
+void ompspirv::repairMapOperations(Operation &module) {
+  for (Operation *region : module.inside("omp.target"))
+    matchSecondItems(*region);
+  for (Operation *update : module.inside("omp.target_update"))
+    markItemsOnTheWay(*update);
+  for (Operation *mapper : module.inside("omp.declare_mapper"))
+    markPointers(*mapper);
+}
+
+/// Flang calls this when it has added a variable's allocatable components to its item, and would
+/// then map nothing else of the variable.
+void MapInfoOp::setPartialMap(bool isPartial) {
+  if (!isPartial)
+    reinterpret_cast<void (*)(MapInfoOp *, bool)>(ompspirv::findStock())(this, isPartial);
+}
