@@ -47,13 +47,43 @@ public:
   }
 
   std::optional<MapItem> repair() {
-    if (pieces.empty())
-      return isNamed ? std::nullopt : repairPartial();
-    if (none_of(members, [&](const MapItem &item) { return isInPointee(item); }))
+    const bool isPartial = pieces.empty();
+    const bool isNested = any_of(members, [&](const MapItem &item) { return isInPointee(item); });
+    if (isPartial ? isNamed : !isNested)
       return std::nullopt;
+    const bool holdsDescriptors = !isNamed && hasOnlyDescriptors();
     for (MapItem &piece : pieces)
       std::tie(piece.begin, piece.size) = std::pair(parent.begin, parent.size);
-    const bool holdsDescriptors = !isNamed && hasOnlyDescriptors();
+    if (isNested && isPartial)
+      spanOwnMembers();
+    if (isNested)
+      separatePointees(holdsDescriptors);
+    if (isPartial)
+      return repairPartial(holdsDescriptors);
+    if (!isNamed)
+      repairVariableOnTheWay(holdsDescriptors);
+    return std::nullopt;
+  }
+
+private:
+  [[nodiscard]] bool isInPointee(const MapItem &item) const {
+    const Value *object = getUnderlyingObject(isData(item) ? item.base : item.begin, 0);
+    return isa<LoadInst>(object) && object != getUnderlyingObject(parent.base, 0);
+  }
+
+  /// Flang's span ends with the last member, wherever in memory that is.
+  void spanOwnMembers() {
+    for (const MapItem &item : members)
+      if (!isData(item) && !isInPointee(item)) {
+        Value *end = builder.CreateAdd(
+            builder.CreatePtrDiff(builder.getInt8Ty(), item.begin, parent.begin), item.size);
+        parent.size = &item == &members.front()
+                          ? end
+                          : builder.CreateBinaryIntrinsic(Intrinsic::smax, parent.size, end);
+      }
+  }
+
+  void separatePointees(bool holdsDescriptors) {
     for (MapItem &item : members) {
       if (isData(item) && leadsToMembers(item))
         repairPointeeOnTheWay(item, holdsDescriptors);
@@ -64,15 +94,6 @@ public:
       item.memberOf.reset();
       item.base = isData(item) ? item.base : item.begin;
     }
-    if (!isNamed)
-      repairVariableOnTheWay(holdsDescriptors);
-    return std::nullopt;
-  }
-
-private:
-  [[nodiscard]] bool isInPointee(const MapItem &item) const {
-    const Value *object = getUnderlyingObject(isData(item) ? item.base : item.begin, 0);
-    return isa<LoadInst>(object) && object != getUnderlyingObject(parent.base, 0);
   }
 
   /// An array's descriptor is listed, then its address, then its data. A scalar's has a rank of 0.
@@ -90,12 +111,17 @@ private:
   [[nodiscard]] bool leadsToMembers(const MapItem &data) const {
     if (data.base->stripPointerCasts() == parent.base->stripPointerCasts() && isDescriptor())
       return !isNamed;
-    return !data.has(motion) && &data != &members.back() && isInPointee((&data)[1]) &&
-           ItemName((&data)[1].name).expression == ItemName(data.name).expression;
+    return !data.has(motion) &&
+           any_of(members.drop_front(&data + 1 - members.begin()), [&](const MapItem &later) {
+             return isInPointee(later) &&
+                    ItemName(later.name).expression == ItemName(data.name).expression;
+           });
   }
 
   /// Its members then start with its address and its data.
-  [[nodiscard]] bool isDescriptor() const { return members.size() > 1 && isData(members[1]); }
+  [[nodiscard]] bool isDescriptor() const {
+    return !pieces.empty() && members.size() > 1 && isData(members[1]);
+  }
 
   /// All of an array is mapped, since a kernel reaches its elements from one address.
   void repairPointeeOnTheWay(MapItem &data, bool holdsDescriptors) {
@@ -128,7 +154,7 @@ private:
   }
 
   /// Flang maps just the span of the members, so that a region reads garbage from the others.
-  std::optional<MapItem> repairPartial() {
+  std::optional<MapItem> repairPartial(bool holdsDescriptors) {
     const uint64_t bytes = findSmallSize(parent, builder.GetInsertBlock()->getDataLayout());
     if (bytes == 0)
       return std::nullopt;
@@ -136,7 +162,7 @@ private:
     fillIfAbsent(whole);
     if (directive == Directive::Region)
       return whole;
-    if (directive == Directive::Update || !hasOnlyDescriptors())
+    if (directive == Directive::Update || !holdsDescriptors)
       return std::nullopt;
     std::tie(parent.begin, parent.size) = std::pair(whole.begin, whole.size);
     parent.flags |= whole.flags;

@@ -38,7 +38,7 @@ SetVector<Operation *> findDeviceProcedures(Operation &module) {
 
 } // namespace
 
-void keepDeviceLoopsSerial(Operation &module) {
+void keepDeviceLoopsSerial(Operation &module, bool isDevice) {
   if (!offloadsConcurrentLoops)
     return;
   for (Operation *loop : module.inside(concurrent))
@@ -46,7 +46,7 @@ void keepDeviceLoopsSerial(Operation &module) {
       serialLoops.insert(loop);
     else if (loop->within(concurrent) == nullptr)
       refuseSharedTemporaries(*loop);
-  if (module.attribute("omp.is_target_device") != "true")
+  if (!isDevice)
     return;
   // The host may call the procedure too. So one loop becomes its kernel, and a copy stays.
   for (Operation *procedure : findDeviceProcedures(module))

@@ -9,7 +9,10 @@ LogicalResult mlir::PassManager::run(Operation *module) {
   if (!std::exchange(isRepaired, true)) {
     copyOutsiders(*module);
     repairMapOperations(*module);
-    keepDeviceLoopsSerial(*module);
+    const bool isDevice = module->attribute("omp.is_target_device") == "true";
+    if (isDevice)
+      keepCallsForPrivates(*module);
+    keepDeviceLoopsSerial(*module, isDevice);
   }
   return reinterpret_cast<LogicalResult (*)(PassManager *, Operation *)>(findStock())(this, module);
 }

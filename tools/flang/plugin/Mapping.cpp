@@ -3,11 +3,30 @@
 #include "common/FortranNames.h"
 #include "omp-spirv/Flang.h"
 
+#include <llvm/Analysis/ValueTracking.h>
+
 using namespace ompspirv;
 
 namespace {
 
 constexpr unsigned memberShift = 48;
+
+/// A descriptor's data comes after the pointer to it. Flang leaves it unattached for a `declare
+/// target` variable, and asks for no address if one directive has `map` and `use_device_addr`.
+void completeData(MapItem &data, const MapItem &pointer, ArrayRef<MapItem> items) {
+  if (!pointer.memberOf || pointer.has(MapFlags::OMP_MAP_PTR_AND_OBJ) ||
+      data.base != pointer.begin || data.has(MapFlags::OMP_MAP_TARGET_PARAM) ||
+      !isa<LoadInst>(getUnderlyingObject(data.begin)) ||
+      getUnderlyingObject(data.begin) == getUnderlyingObject(data.base))
+    return;
+  data.flags |= MapFlags::OMP_MAP_PTR_AND_OBJ;
+  data.memberOf = pointer.memberOf;
+  const OpenMPIRBuilder::DeviceInfoTy wanted = items[*data.memberOf].deviceInfo;
+  if (wanted != OpenMPIRBuilder::DeviceInfoTy::None) {
+    data.flags |= MapFlags::OMP_MAP_RETURN_PARAM;
+    data.deviceInfo = wanted;
+  }
+}
 
 /// That of `repairMapOperations`.
 void readMark(MapItem &item, Directive directive) {
@@ -36,6 +55,8 @@ ItemList::ItemList(OpenMPIRBuilder &openMP, const OpenMPIRBuilder::MapInfosTy &g
                      parent != 0 ? std::optional<unsigned>(parent - 1) : std::nullopt, index});
   }
   const size_t count = items.size();
+  for (size_t index = 1; index < count; ++index)
+    completeData(items[index], items[index - 1], items);
   for (size_t index = 0; index < count; ++index)
     repair(index, directive);
   for (size_t index = 0; index < count; ++index)
@@ -104,8 +125,10 @@ void ItemList::describeDeviceArrays(IRBuilderBase &start, InsertPoint locals,
       continue;
     Value *copy = createLocal(locals, descriptor->type);
     start.CreateStore(start.CreateLoad(descriptor->type, descriptor->address), copy);
-    start.CreateStore(start.CreateLoad(start.getPtrTy(), info.DevicePtrInfoMap[data.base].first),
-                      copy);
+    Value *slot = info.DevicePtrInfoMap[data.base].first;
+    start.CreateStore(start.CreateLoad(start.getPtrTy(), slot), copy);
+    // The directive's end passes the same list.
+    start.CreateStore(data.base, slot);
     Value *address = createLocal(locals, start.getPtrTy());
     start.CreateStore(copy, address);
     info.DevicePtrInfoMap[items[*data.memberOf].base] = {address, address};

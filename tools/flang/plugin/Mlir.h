@@ -47,6 +47,9 @@ struct Type {
   void print(llvm::raw_ostream &stream) const;
   const void *storage;
 };
+Attribute parseAttribute(llvm::StringRef text, MLIRContext *context, Type type = {},
+                         size_t *lettersRead = nullptr, bool endsWithNull = false);
+
 struct Block {
   Operation *getParentOp();
 };
@@ -90,6 +93,7 @@ struct Operation {
   DictionaryAttr getAttrDictionary();
   bool isProperAncestor(Operation *other);
   void replaceUsesOfWith(Value before, Value after);
+  void setAttrs(DictionaryAttr attributes);
 
   [[nodiscard]] bool is(llvm::StringRef wanted) const {
     return name.storage->text.getValue() == wanted;
@@ -185,7 +189,8 @@ namespace ompspirv {
 // Repairs to flang's first intermediate form, before any of its passes. Each is a file.
 void copyOutsiders(mlir::Operation &module);
 void repairMapOperations(mlir::Operation &module);
-void keepDeviceLoopsSerial(mlir::Operation &module);
+void keepDeviceLoopsSerial(mlir::Operation &module, bool isDevice);
+void keepCallsForPrivates(mlir::Operation &module);
 /// For a `do concurrent` that becomes a region.
 void refuseSharedTemporaries(mlir::Operation &loop);
 
