@@ -4,6 +4,8 @@
 // items that cannot have it otherwise.
 #include "Mlir.h"
 
+#include <llvm/Support/Regex.h>
+
 using mlir::Operation;
 using mlir::omp::ClauseMapFlags;
 using mlir::omp::MapInfoOp;
@@ -59,11 +61,25 @@ void markPointers(Operation &mapper) {
       add(item, ClauseMapFlags::hold);
 }
 
+/// The item has the number of elements, and nothing has their length.
+void refuseUnknownLength(Operation &item) {
+  const Operation *variable = item.operand(0).getDefiningOp();
+  static const llvm::Regex type(R"(^!fir.ref<!fir.array<[^!]*!fir.char<[0-9],\?>)");
+  if (variable != nullptr && variable->is("hlfir.declare") &&
+      type.match(item.operand(0).typeText()))
+    ompspirv::refuse(item.result(0).users().front()->place(),
+                     "flang cannot map '" + item.attribute("name") +
+                         "', whose length is not constant. Give the array an assumed shape");
+}
+
 } // namespace
 
 void ompspirv::repairMapOperations(Operation &module) {
   for (Operation *region : module.inside("omp.target"))
     matchSecondItems(*region);
+  for (Operation *item : module.inside("omp.map.info"))
+    if (!item->result(0).users().empty())
+      refuseUnknownLength(*item);
   for (Operation *update : module.inside("omp.target_update"))
     markItemsOnTheWay(*update);
   for (Operation *mapper : module.inside("omp.declare_mapper"))

@@ -12,6 +12,11 @@ bool isTested(const Value *address) {
          });
 }
 
+/// Flang may choose between null and a descriptor of its own. The choices are filled in later.
+bool mayBeNull(const Value *descriptor) {
+  return isa<PHINode>(descriptor) || isTestedForPresence(descriptor, nullptr);
+}
+
 } // namespace
 
 bool isTestedForPresence(const Value *variable, const Value *inRegion) {
@@ -50,8 +55,7 @@ bool clearIfOptional(const Descriptor &descriptor) {
     return false;
   const auto found = find_if(local->users(), [local](const User *user) {
     const auto *copy = dyn_cast<MemCpyInst>(user);
-    return copy != nullptr && copy->getDest() == local &&
-           isTestedForPresence(copy->getSource(), nullptr);
+    return copy != nullptr && copy->getDest() == local && mayBeNull(copy->getSource());
   });
   if (found == local->user_end())
     return false;
