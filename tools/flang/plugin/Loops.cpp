@@ -15,6 +15,31 @@ namespace {
 /// The numbers of iterations of the loops that were collapsed into each one, outermost first.
 DenseMap<const CanonicalLoopInfo *, SmallVector<Value *>> collapsedTrips;
 
+/// LLVM would count the iterations of a whole nest in the type of its counters.
+void widen(CanonicalLoopInfo &loop, Instruction *beforeNest) {
+  IRBuilder<> builder(beforeNest);
+  Type *word = builder.getInt64Ty();
+  auto *turn = cast<PHINode>(loop.getIndVar());
+  Type *narrow = turn->getType();
+  if (narrow->getIntegerBitWidth() >= word->getIntegerBitWidth())
+    return;
+  Instruction *test = &loop.getCond()->front();
+  auto *next = cast<Instruction>(turn->getIncomingValueForBlock(loop.getLatch()));
+  test->setOperand(1, builder.CreateZExt(test->getOperand(1), word));
+  turn->mutateType(word);
+  turn->setIncomingValueForBlock(loop.getPreheader(), builder.getInt64(0));
+  next->mutateType(word);
+  next->setOperand(1, builder.getInt64(1));
+  // The program's counter is `turn * step + start`. LLVM has taken `stop - start` to fit its type.
+  for (User *user : SmallVector<User *>(turn->users()))
+    if (auto *span = cast<Instruction>(user); span != test && span != next) {
+      builder.SetInsertPoint(span);
+      span->setOperand(0, builder.CreateTrunc(turn, narrow, "", /*IsNUW=*/true, /*IsNSW=*/true));
+      span->setHasNoSignedWrap();
+      span->user_back()->setHasNoSignedWrap();
+    }
+}
+
 /// LLVM gets the counters by dividing the iteration's number, starting with the innermost.
 void markCounters(IRBuilderBase &builder, Instruction *iteration, ArrayRef<Value *> trips) {
   if (trips.size() < 2 || trips.size() > maxCollapse)
@@ -139,9 +164,7 @@ private:
   };
 
   Value *number(uint64_t value) { return ConstantInt::get(type, value); }
-  Value *size(Value *chunk) {
-    return chunk != nullptr ? builder.CreateSExtOrTrunc(chunk, type) : number(1);
-  }
+  Value *size(Value *chunk) { return chunk != nullptr ? chunk : number(1); }
   Value *schedule(OMPScheduleType base, uint32_t offset) {
     return builder.getInt32(static_cast<uint32_t>(base) + offset);
   }
@@ -221,11 +244,25 @@ OMPScheduleType baseOf(omp::ScheduleKind kind, const Value *chunk) {
 CanonicalLoopInfo *OpenMPIRBuilder::collapseLoops(DebugLoc location,
                                                   ArrayRef<CanonicalLoopInfo *> loops,
                                                   InsertPointTy computeAt) {
+  if (loops.size() > 1)
+    for (CanonicalLoopInfo *loop : loops)
+      widen(*loop, loops.front()->getPreheader()->getTerminator());
   SmallVector<Value *> trips = map_to_vector(loops, std::mem_fn(&CanonicalLoopInfo::getTripCount));
   CanonicalLoopInfo *loop =
       stock(&OpenMPIRBuilder::collapseLoops)(this, std::move(location), loops, computeAt);
   collapsedTrips[loop] = std::move(trips);
   return loop;
+}
+
+/// Flang multiplies these, to tell the runtime how many iterations a region has.
+Value *OpenMPIRBuilder::calculateCanonicalLoopTripCount(const LocationDescription &where,
+                                                        Value *start, Value *stop, Value *step,
+                                                        bool isSigned, bool includesStop,
+                                                        const Twine &name) {
+  return Builder.CreateZExtOrTrunc(
+      stock(&OpenMPIRBuilder::calculateCanonicalLoopTripCount)(this, where, start, stop, step,
+                                                               isSigned, includesStop, name),
+      Builder.getInt64Ty());
 }
 
 OpenMPIRBuilder::InsertPointOrErrorTy OpenMPIRBuilder::applyWorkshareLoop(
@@ -234,6 +271,10 @@ OpenMPIRBuilder::InsertPointOrErrorTy OpenMPIRBuilder::applyWorkshareLoop(
     bool isOrdered, WorksharingLoopType loopType, bool isSinglePass, bool hasTeamSchedule,
     Value *teamChunk) {
   localiseAssignedScalars(*loop, locals);
+  for (Value **size : {&chunk, &teamChunk})
+    if (*size != nullptr)
+      *size = IRBuilder<>(loop->getPreheader()->getTerminator())
+                  .CreateSExtOrTrunc(*size, loop->getIndVarType());
   if (!Config.isTargetDevice())
     return stock(&OpenMPIRBuilder::applyWorkshareLoop)(
         this, std::move(location), loop, locals, needsBarrier, kind, chunk, isSimd, isMonotonic,
