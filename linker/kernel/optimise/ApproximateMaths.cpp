@@ -1,5 +1,6 @@
-// Takes up what -ffast-math and its parts allow on a GPU. Drivers ignore such flags or stumble over
-// them, so each freedom becomes the instruction that uses it. Without a flag nothing changes.
+// Takes up what -ffast-math and its parts allow. Drivers ignore such flags or stumble over them, so
+// each freedom becomes the instruction that uses it. Without a flag nothing changes. A CPU only
+// fuses products with sums, which is flang's default.
 #include "ir/Builtins.h"
 #include "kernel/Unit.h"
 
@@ -16,11 +17,11 @@ public:
   explicit Approximator(Instruction &exact) : exact(exact), builder(&exact) {}
 
   /// Null if the instruction stays.
-  Value *emit() {
+  Value *emit(bool isGpu) {
     if (exact.hasAllowContract() &&
         is_contained({Instruction::FAdd, Instruction::FSub}, exact.getOpcode()))
       return emitFused();
-    if (!exact.getType()->isFloatTy() || !exact.hasApproxFunc())
+    if (!isGpu || !exact.getType()->isFloatTy() || !exact.hasApproxFunc())
       return nullptr;
     if (exact.getOpcode() == Instruction::FDiv)
       return exact.hasAllowReciprocal() ? emitQuotient(exact.getOperand(0), exact.getOperand(1))
@@ -111,13 +112,11 @@ private:
 } // namespace
 
 void approximateMaths(Unit &unit) {
-  if (!unit.isGpu())
-    return;
   // Backwards, so that a division still sees the square root that it divides by.
   const SmallVector<Instruction *> all = instructionsOf<Instruction>(*unit.module);
   for (Instruction *instruction : reverse(all))
     if (isa<FPMathOperator>(instruction) && !instruction->use_empty())
-      if (Value *approximation = Approximator(*instruction).emit())
+      if (Value *approximation = Approximator(*instruction).emit(unit.isGpu()))
         replaceInstruction(instruction, approximation);
 }
 
