@@ -30,11 +30,16 @@ void widen(CanonicalLoopInfo &loop, Instruction *beforeNest) {
   turn->setIncomingValueForBlock(loop.getPreheader(), builder.getInt64(0));
   next->mutateType(word);
   next->setOperand(1, builder.getInt64(1));
+  builder.SetInsertPoint(loop.getBody(), loop.getBody()->begin());
+  Value *own = builder.CreateTrunc(turn, narrow, "", /*IsNUW=*/true, /*IsNSW=*/true);
+  turn->replaceUsesWithIf(own, [&](Use &use) {
+    return !is_contained<const Value *>({test, next, own}, use.getUser());
+  });
   // The program's counter is `turn * step + start`. LLVM has taken `stop - start` to fit its type.
-  for (User *user : SmallVector<User *>(turn->users()))
-    if (auto *span = cast<Instruction>(user); span != test && span != next) {
-      builder.SetInsertPoint(span);
-      span->setOperand(0, builder.CreateTrunc(turn, narrow, "", /*IsNUW=*/true, /*IsNSW=*/true));
+  for (User *user : own->users())
+    if (auto *span = cast<Instruction>(user); span->getOpcode() == Instruction::Mul &&
+                                              span->hasOneUse() &&
+                                              isa<AddOperator>(span->user_back())) {
       span->setHasNoSignedWrap();
       span->user_back()->setHasNoSignedWrap();
     }

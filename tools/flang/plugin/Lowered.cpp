@@ -8,6 +8,7 @@ LogicalResult mlir::PassManager::run(Operation *module) {
   static bool isRepaired = false;
   if (!std::exchange(isRepaired, true)) {
     copyOutsiders(*module);
+    dissolveUnsoundWorkdistribute(*module);
     repairMapOperations(*module);
     const bool isDevice = module->attribute("omp.is_target_device") == "true";
     if (isDevice)

@@ -92,6 +92,7 @@ struct Operation {
   void erase();
   DictionaryAttr getAttrDictionary();
   bool isProperAncestor(Operation *other);
+  void moveBefore(Operation *next);
   void replaceUsesOfWith(Value before, Value after);
   void setAttrs(DictionaryAttr attributes);
 
@@ -190,6 +191,7 @@ namespace ompspirv {
 void copyOutsiders(mlir::Operation &module);
 void repairMapOperations(mlir::Operation &module);
 void keepDeviceLoopsSerial(mlir::Operation &module, bool isDevice);
+void dissolveUnsoundWorkdistribute(mlir::Operation &module);
 void keepCallsForPrivates(mlir::Operation &module);
 /// For a `do concurrent` that becomes a region.
 void refuseSharedTemporaries(mlir::Operation &loop);
