@@ -6,7 +6,12 @@ program concurrent
   integer, parameter :: n = 5000
   real(8), allocatable :: x(:)
   real(8) :: total, square, grid(20, 30)
-  integer :: i, j, found, largest, flag(1)
+  integer :: i, j, found, largest, flag(1), table(3, 2)
+  type field
+    integer :: factor
+    integer, allocatable :: values(:)
+  end type
+  type(field) :: f
 
   ! It is 1 only on the device.
   flag = 1
@@ -35,6 +40,33 @@ program concurrent
     grid(i, j) = square + 100 * j
   end do
   call expect(all(grid == reshape([((i + 100 * j, i = 1, 20), j = 1, 30)], [20, 30])), 'nest')
+
+  f = field(3, [1, 2])
+  do concurrent (i = 1:2)
+    f%values(i) = f%values(i) * f%factor * flag(1)
+  end do
+  call expect(all(f%values == [3, 6]), 'components')
+
+  table = 0
+  !$omp target teams distribute
+  do j = 1, 2
+    do concurrent (i = 1:3)
+      table(i, j) = j * flag(1)
+    end do
+    call addIndex(table(:, j))
+  end do
+  call addIndex(table(:, 2))
+  call expect(all([table] == [2, 3, 4, 4, 6, 8]), 'in device code')
 contains
+  subroutine addIndex(column, more)
+    integer :: column(:), i
+    integer, optional :: more(:)
+    logical :: hasMore
+    hasMore = present(more)
+    do concurrent (i = 1:3)
+      column(i) = column(i) + i
+      if (hasMore) column(i) = more(i)
+    end do
+  end subroutine
   include 'Inputs/expect.inc'
 end program
