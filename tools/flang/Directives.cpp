@@ -48,6 +48,13 @@ Directive readDirective(llvm::ArrayRef<std::string> lines, size_t first) {
   return directive;
 }
 
+/// They are optional, and nothing here tells which loop one belongs to.
+void dropLoopEnds(std::vector<std::string> &lines) {
+  for (size_t index = 0; index < lines.size(); ++index)
+    if (isDirective(lines[index]) && readDirective(lines, index).text == "endloop")
+      lines[index].clear();
+}
+
 } // namespace
 
 Directives::File &Directives::open(const std::string &path) {
@@ -90,8 +97,10 @@ void Directives::write(StringRef notesFolder) const {
     for (const Directive &directive : llvm::make_second_range(file.directives)) {
       std::string &first = lines[directive.firstLine];
       if (const size_t at = StringRef(first).find_insensitive("loop");
-          directive.becomesSimd && at != StringRef::npos)
+          directive.becomesSimd && at != StringRef::npos) {
         first.replace(at, 4, "simd");
+        dropLoopEnds(lines);
+      }
       if (directive.addedClauses.empty())
         continue;
       // An ampersand after the last column and another in the sixth suit both forms.

@@ -84,10 +84,10 @@ const Operation *findMapping(StringRef variable, const Operation &region) {
 /// The region from which a construct gets the variable, unless something makes a copy on the way.
 const Operation *findRegion(StringRef variable, const Operation &construct) {
   for (const Operation *outer = construct.parent; outer != nullptr; outer = outer->parent) {
-    if (llvm::is_contained(llvm::map_range(outer->items("private"), variableOf), variable))
-      return nullptr;
     if (outer->is("omp.target"))
       return outer;
+    if (llvm::is_contained(llvm::map_range(outer->items("private"), variableOf), variable))
+      return nullptr;
   }
   return nullptr;
 }

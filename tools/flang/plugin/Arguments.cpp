@@ -189,6 +189,9 @@ OpenMPIRBuilder::InsertPointOrErrorTy OpenMPIRBuilder::createTarget(
     receiver.emplace(kernel, inputs, M.getContext());
   std::optional<ItemList> items;
   CommonVariables common;
+  // LLVM would not ask for the items, by which the host's version is repaired too.
+  if (condition != nullptr && isa<Constant>(condition))
+    condition = IRBuilder<>(where.IP.getBlock(), where.IP.getPoint()).CreateFreeze(condition);
   auto after = stock(&OpenMPIRBuilder::createTarget)(
       this, where, isOffloaded, locals, code, info, entry, defaults, clauses, condition, inputs,
       [&](InsertPointTy at) -> MapInfosTy & {
@@ -212,5 +215,7 @@ OpenMPIRBuilder::InsertPointOrErrorTy OpenMPIRBuilder::createTarget(
       [&](unsigned index) { return items->findMapper(index, findMapper); }, dependences, isNowait,
       teamBytes, fallback);
   assignedScalars.clear();
+  if (after && isNowait && !receiver)
+    waitIfOnHost(*this, *after, condition);
   return after;
 }

@@ -27,21 +27,28 @@ llvm::SmallVector<Operation *> itemsOf(Operation &owner) {
   return items;
 }
 
-/// If a task's clause names a mapped variable, flang maps it again as if no clause did, and the
-/// region then uses that copy.
-void matchSecondItems(Operation &region) {
-  const llvm::SmallVector<Operation *> items = itemsOf(region);
-  for (Operation *second : items)
-    for (Operation *first : items)
-      if (first->operand(0) == second->operand(0) && !has(first, ClauseMapFlags::implicit) &&
-          has(second, ClauseMapFlags::implicit) && itemsOf(*first).empty() &&
-          first->attribute("name").starts_with(second->attribute("name")) &&
-          !second->attribute("name").empty()) {
-        region.replaceUsesOfWith(second->result(0),
-                                 mlir::OpBuilder(&region).clone(*first)->result(0));
-        second->erase();
-        break;
-      }
+/// If a task's clause names a mapped scalar, flang also makes it firstprivate in the whole region,
+/// and declares that copy after the variable itself.
+void dropCopiesOfMapped(Operation &region) {
+  llvm::StringMap<Operation *> mapped;
+  for (Operation *item : itemsOf(region))
+    if (Operation *variable = item->operand(0).getDefiningOp();
+        variable != nullptr && variable->is("hlfir.declare") &&
+        !has(item, ClauseMapFlags::implicit))
+      mapped[variable->attribute("uniq_name")] = nullptr;
+  for (Operation *declaration : region.inside("hlfir.declare")) {
+    const auto first = mapped.find(declaration->attribute("uniq_name"));
+    if (first == mapped.end() || declaration->operand(0).getDefiningOp() != nullptr ||
+        declaration->operand(0).getParentBlock()->getParentOp() != &region)
+      continue;
+    if (first->second == nullptr) {
+      first->second = declaration;
+    } else if (declaration->result(0).typeText() == first->second->result(0).typeText()) {
+      for (const unsigned index : {0, 1})
+        for (Operation *user : declaration->result(index).users())
+          user->replaceUsesOfWith(declaration->result(index), first->second->result(index));
+    }
+  }
 }
 
 /// Flang refuses its own items for what lies on the way to `a%b(i)%c`, since they do not move.
@@ -76,7 +83,7 @@ void refuseUnknownLength(Operation &item) {
 
 void ompspirv::repairMapOperations(Operation &module) {
   for (Operation *region : module.inside("omp.target"))
-    matchSecondItems(*region);
+    dropCopiesOfMapped(*region);
   for (Operation *item : module.inside("omp.map.info"))
     if (!item->result(0).users().empty())
       refuseUnknownLength(*item);

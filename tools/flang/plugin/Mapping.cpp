@@ -126,7 +126,11 @@ void ItemList::describeDeviceArrays(IRBuilderBase &start, InsertPoint locals,
     Value *copy = createLocal(locals, descriptor->type);
     start.CreateStore(start.CreateLoad(descriptor->type, descriptor->address), copy);
     Value *slot = info.DevicePtrInfoMap[data.base].first;
-    start.CreateStore(start.CreateLoad(start.getPtrTy(), slot), copy);
+    // Without a device the runtime leaves it as it is.
+    Value *returned = start.CreateLoad(start.getPtrTy(), slot);
+    start.CreateStore(start.CreateSelect(start.CreateICmpEQ(returned, data.base),
+                                         start.CreateLoad(start.getPtrTy(), copy), returned),
+                      copy);
     // The directive's end passes the same list.
     start.CreateStore(data.base, slot);
     Value *address = createLocal(locals, start.getPtrTy());

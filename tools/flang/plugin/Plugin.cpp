@@ -73,6 +73,7 @@ struct SaveModule : PassInfoMixin<SaveModule> {
     if (isDevice) {
       retarget(module);
     } else {
+      repairHostTeams(module);
       listOutputRoutines(module);
       locateDirectives(module);
     }

@@ -84,6 +84,11 @@ private:
 /// Tells the teams' reduction that the code before the end of this block has set up its variables.
 void noteDistribute(BasicBlock *before);
 
+/// For a region with `nowait`. Its version for the host reads scalars and descriptors where they
+/// lie, so it must end before they change.
+void waitIfOnHost(OpenMPIRBuilder &openMP, InsertPoint &after, Value *condition);
+void repairHostTeams(Module &module);
+
 /// Turns a module for amdgcn into one for spirv64.
 void retarget(Module &module);
 
