@@ -164,16 +164,17 @@ public:
           addUnlessListed(task, "firstprivate", name, R"(default\()");
   }
 
-  /// The counters of a `loop` construct are lastprivate, as flang knows those of `simd` to be.
+  /// The counters of a `loop` construct are lastprivate. Flang takes that clause only on `simd`,
+  /// where it infers it from OpenMP 4.5 on.
   void keepCounters(const Operation &nest) {
     const Operation *owner = nest.parent;
     while (owner != nullptr && !owner->is("omp.target") && !owner->is("func.func"))
       owner = owner->parent;
     if (owner == nullptr || (owner->is("func.func") && !owner->text.contains("omp.declare_target")))
       return;
-    static const llvm::Regex loop("^(teams)?loop");
+    static const llvm::Regex loop("^((teams)?loop|simd)");
     Directive *directive = directives.find(nest.place());
-    if (directive == nullptr || !loop.match(directive->text) || directive->becomesSimd)
+    if (directive == nullptr || !loop.match(directive->text))
       return;
     for (const Operation *construct = nest.parent;
          construct != owner && construct->place().line == nest.place().line;
@@ -183,14 +184,17 @@ public:
         const Operation *item = findRegion(variableOf(copy), *construct) != nullptr
                                     ? findMapping(variableOf(copy), *owner)
                                     : nullptr;
-        if (!isCounter(copy, nest) || isListed(*directive, name) ||
+        const bool isKept = llvm::any_of(
+            inside(nest), [&](const Operation &each) { return each.assigns(copy.outside); });
+        if (isKept || !isCounter(copy, nest) || isListed(*directive, name) ||
             !isReadAfter(copy.outside, *construct, *owner,
                          item != nullptr && item->text.contains("from")))
           continue;
         if (!construct->is("omp.simd") || StringRef(directive->text).contains("bind("))
           refuse(nest, "flang would lose the last value of '" + name +
                            "'. Assign it after the loop, or write `do` with `lastprivate`");
-        directive->becomesSimd = hasChanged = true;
+        directive->becomesSimd = !directive->text.starts_with("simd");
+        addUnlessListed(nest, "lastprivate", name, "^$");
       }
   }
 

@@ -24,12 +24,15 @@ MapInfoOp MapInfoOp::create(OpBuilder &builder, Location place, Type result, Val
                             ArrayAttr indices, ValueRange bounds, FlatSymbolRefAttr mapper,
                             StringAttr name, BoolAttr isPartial) {
   using llvm::StringRef;
-  const StringRef expression = name.storage != nullptr ? name.getValue() : "";
+  StringRef expression = name.storage != nullptr ? name.getValue() : "";
+  // Without a name, its target would be taken for a private copy's value.
+  if (expression.empty() && StringRef(type.text()).starts_with("!fir.box<!fir.ptr<"))
+    expression = "a pointer";
   // With a name, this is `loc("name"("file":line:column))`.
   const std::string where = place.text();
   if (!expression.empty() && !where.ends_with("))")) {
     const StringRef suffix = isPartial.getValue() ? ompspirv::componentsSuffix : "";
-    place = NameLoc::get(StringAttr::get(name.getContext(), expression + suffix), place);
+    place = NameLoc::get(StringAttr::get(place.getContext(), expression + suffix), place);
   }
   if (expression.ends_with(")"))
     arrayTypes.try_emplace((expression + StringRef(where).rsplit('"').second.rtrim(')')).str(),

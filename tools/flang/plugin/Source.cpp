@@ -71,7 +71,7 @@ WritableMemoryBuffer::getFile(const Twine &path, bool isVolatile, std::optional<
   auto file = read(sys::fs::exists(amended) ? amended : path.str(), isVolatile, alignment);
   // LLVM's builder cannot tell a `loop` construct from others. Together with `target` its counter
   // is the region's own.
-  static const Regex loop(R"(\$omp[ &]*(teams)? *loop)", Regex::IgnoreCase);
+  static const Regex loop(R"(\$omp[ &]*((teams)? *loop|simd))", Regex::IgnoreCase);
   if (file && loop.match((*file)->MemoryBuffer::getBuffer()))
     askForReview();
   return file;
