@@ -31,8 +31,9 @@ SetVector<Operation *> findDeviceProcedures(Operation &module) {
   };
   for_each(module.inside("omp.target"), addCallees);
   for_each(module.inside(concurrent), addCallees);
-  for (size_t next = 0; next < reached.size(); ++next)
-    addCallees(reached[next]);
+  // It grows while it is read.
+  for (size_t next = 0; next < reached.size();)
+    addCallees(reached[next++]);
   return reached;
 }
 

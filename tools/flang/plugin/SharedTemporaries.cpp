@@ -106,13 +106,15 @@ private:
   void findVariation(Operation &operation) {
     const SmallVector<mlir::Value> operands = operation.operands();
     const bool isAddress = isStep(operation) || operation.is("hlfir.declare");
-    if (!(isAddress && varies(operands.front())) &&
-        none_of(drop_begin(operands, isAddress ? 1 : 0),
-                [&](mlir::Value each) { return holdsVarying(each); }) &&
-        !(operation.regionCount != 0 && operation.resultCount != 0 && !operation.is("fir.do_loop")))
+    // A result may come from any of the code inside.
+    const bool isChosen =
+        operation.regionCount != 0 && operation.resultCount != 0 && !operation.is("fir.do_loop");
+    const bool isVarying = isChosen || (isAddress && varies(operands.front())) ||
+                           any_of(drop_begin(operands, isAddress ? 1 : 0),
+                                  [&](mlir::Value each) { return holdsVarying(each); });
+    if (!isVarying)
       return;
-    if (!operation.is("hlfir.declare") || operands.front().getDefiningOp() != nullptr)
-      varying.insert(&operation);
+    varying.insert(&operation);
     if (assigns(operation) || operation.is("fir.call"))
       for (const mlir::Value address : drop_begin(operands, assigns(operation) ? 1 : 0))
         assigned.insert(Variable(address).declaration);
