@@ -18,6 +18,10 @@ module types
     integer :: factor
     integer, pointer :: values(:) => null()
   end type
+  type link
+    integer, allocatable :: values(:)
+    type(link), pointer :: next => null()
+  end type
   type base
     integer :: factor = 2
   end type
@@ -32,6 +36,7 @@ program components
   type(chunk) :: mesh
   type(view) :: one
   type(view), allocatable :: views(:)
+  type(link), pointer :: head
   type(solver) :: s
   integer :: i, k
 
@@ -80,6 +85,13 @@ program components
   !$omp end target
   !$omp target exit data map(from: views(1)%values)
   call expect(views(1)%values(1) == 10, 'an array of pointers')
+
+  allocate(head)
+  head%values = [1, 2]
+  !$omp target
+  head%values(1) = 8
+  !$omp end target
+  call expect(all(head%values == [8, 2]), 'a type that points to its own kind')
 
   s%x = [1, 2]
   !$omp target

@@ -76,7 +76,19 @@ program variables
   call reverse(values)
   !$omp end target data
   call expect(all(values == [1, 2, 3]), 'use_device_addr beside map')
+  !$omp target data map(values)
+  values = 0
+  call forward(values)
+  !$omp end target data
+  call expect(all(values == [3, 2, 1]), 'use_device_addr of an assumed shape')
 contains
+  subroutine forward(onHost)
+    integer, target :: onHost(:)
+    !$omp target data use_device_addr(onHost)
+    call reverse(onHost)
+    !$omp end target data
+  end subroutine
+
   integer function twice(x)
     integer, intent(in) :: x
     twice = 2 * x

@@ -2,19 +2,26 @@
 
 namespace ompspirv {
 
-std::optional<Descriptor> Descriptor::of(const MapItem &data) {
-  auto *field = dyn_cast<GEPOperator>(data.base);
-  auto *type = field != nullptr ? dyn_cast<StructType>(field->getSourceElementType()) : nullptr;
-  // The descriptor of a global has no such field: LLVM folds an offset of 0 away.
-  if (auto *global = dyn_cast<GlobalVariable>(data.base))
-    type = dyn_cast<StructType>(global->getValueType());
-  else if (field == nullptr || !field->hasAllZeroIndices())
-    return std::nullopt;
+bool Descriptor::isType(const Type *type) {
   constexpr unsigned fixedFields = 7;
-  if (!data.has(MapFlags::OMP_MAP_PTR_AND_OBJ) || type == nullptr || !type->isLiteral() ||
-      type->getNumElements() < fixedFields || !type->getElementType(0)->isPointerTy())
+  const auto *fields = dyn_cast_or_null<StructType>(type);
+  return fields != nullptr && fields->isLiteral() && fields->getNumElements() >= fixedFields &&
+         fields->getElementType(0)->isPointerTy();
+}
+
+std::optional<Descriptor> Descriptor::of(const MapItem &data) {
+  Type *type = nullptr;
+  // For a global, LLVM folds the offset of 0 away.
+  if (const auto *global = dyn_cast<GlobalVariable>(data.base))
+    type = global->getValueType();
+  else if (const auto *local = dyn_cast<AllocaInst>(data.base))
+    type = local->getAllocatedType();
+  else if (const auto *field = dyn_cast<GEPOperator>(data.base);
+           field && field->hasAllZeroIndices())
+    type = field->getSourceElementType();
+  if (!data.has(MapFlags::OMP_MAP_PTR_AND_OBJ) || !isType(type))
     return std::nullopt;
-  return Descriptor{data.base, type};
+  return Descriptor{data.base, cast<StructType>(type)};
 }
 
 unsigned Descriptor::rank() const {

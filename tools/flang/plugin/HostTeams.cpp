@@ -29,6 +29,27 @@ void runAlone(const Module &module, const Value *body) {
         share->eraseFromParent();
 }
 
+/// Under a false `if`, libomp miscounts the teams. It does not with one thread.
+void forkOneThreadIfFalse(CallInst *fork) {
+  constexpr unsigned condition = 3;
+  IRBuilder<> builder(fork);
+  OpenMPIRBuilder openMP(*fork->getModule());
+  openMP.initialize();
+  Value *location = fork->getArgOperand(0);
+  const auto call = [&](omp::RuntimeFunction function, ArrayRef<Value *> arguments) {
+    return builder.CreateCall(openMP.getOrCreateRuntimeFunctionPtr(function), arguments);
+  };
+  // 0 asks for nothing.
+  call(omp::OMPRTL___kmpc_push_num_threads,
+       {location, call(omp::OMPRTL___kmpc_global_thread_num, location),
+        builder.CreateZExt(builder.CreateIsNull(fork->getArgOperand(condition)),
+                           builder.getInt32Ty())});
+  SmallVector<Value *> arguments(fork->args());
+  arguments.erase(arguments.begin() + condition);
+  call(omp::OMPRTL___kmpc_fork_call, arguments);
+  fork->eraseFromParent();
+}
+
 /// Takes the team's block here, and has the runtime share only that among the threads. The range is
 /// from 0.
 void shareInTwoSteps(CallInst *share, const Twine &amongThreads) {
@@ -81,8 +102,12 @@ void waitIfOnHost(OpenMPIRBuilder &openMP, InsertPoint &after, Value *condition)
 }
 
 void repairHostTeams(Module &module) {
-  for (const CallInst *fork : callsOf(module, "__kmpc_fork_teams"))
-    runAlone(module, fork->getArgOperand(2));
+  for (const CallInst *teams : callsOf(module, "__kmpc_fork_teams")) {
+    runAlone(module, teams->getArgOperand(2));
+    for (CallInst *fork : callsOf(module, "__kmpc_fork_call_if"))
+      if (fork->getFunction() == teams->getArgOperand(2))
+        forkOneThreadIfFalse(fork);
+  }
   for (const StringRef width : widths)
     for (CallInst *share : callsOf(module, "__kmpc_dist_for_static_init_" + width))
       shareInTwoSteps(share, "__kmpc_for_static_init_" + width);

@@ -100,6 +100,7 @@ void copyOnHost(const MapItem &item, Argument &inRegion);
 struct Descriptor {
   /// For the item that maps the data which a descriptor points to.
   static std::optional<Descriptor> of(const MapItem &data);
+  static bool isType(const Type *type);
   [[nodiscard]] unsigned rank() const;
   enum Field : uint8_t { Lower, Extent, Stride };
   Value *load(IRBuilderBase &builder, unsigned dimension, Field field) const;

@@ -60,12 +60,32 @@ void markItemsOnTheWay(Operation &owner) {
   }
 }
 
-/// Flang's own mappers take a pointer's target for a part of the variable.
-void markPointers(Operation &mapper) {
-  for (Operation *item : mapper.inside("omp.map.info"))
-    if (has(item, ClauseMapFlags::implicit) && item->attribute("mapper_id").empty() &&
-        item->attribute("var_type").starts_with("!fir.box<!fir.ptr<"))
+using Mappers = llvm::StringMap<Operation *>;
+
+bool leadsBackTo(const Operation &mapper, Operation &item, const Mappers &mappers) {
+  llvm::SetVector<Operation *> reached;
+  const auto follow = [&](Operation *each) {
+    if (Operation *next = mappers.lookup(each->attribute("mapper_id")))
+      reached.insert(next);
+  };
+  follow(&item);
+  for (size_t next = 0; next < reached.size();)
+    llvm::for_each(reached[next++]->inside("omp.map.info"), follow);
+  return llvm::is_contained(reached, &mapper);
+}
+
+/// Flang's own mappers take a pointer's target for a part of the variable. For a linked list, it
+/// would never finish writing them.
+void markPointers(Operation &mapper, const Mappers &mappers) {
+  for (Operation *item : mapper.inside("omp.map.info")) {
+    if (!has(item, ClauseMapFlags::implicit) ||
+        !item->attribute("var_type").starts_with("!fir.box<!fir.ptr<"))
+      continue;
+    if (leadsBackTo(mapper, *item, mappers))
+      MapInfoOp{item}.setMapperId(std::nullopt);
+    if (item->attribute("mapper_id").empty())
       add(item, ClauseMapFlags::hold);
+  }
 }
 
 /// The item has the number of elements, and nothing has their length.
@@ -89,8 +109,11 @@ void ompspirv::repairMapOperations(Operation &module) {
       refuseUnknownLength(*item);
   for (Operation *update : module.inside("omp.target_update"))
     markItemsOnTheWay(*update);
+  Mappers mappers;
   for (Operation *mapper : module.inside("omp.declare_mapper"))
-    markPointers(*mapper);
+    mappers[mapper->attribute("sym_name")] = mapper;
+  for (Operation *mapper : module.inside("omp.declare_mapper"))
+    markPointers(*mapper, mappers);
 }
 
 /// Flang calls this when it has added a variable's allocatable components to its item, and would

@@ -28,6 +28,16 @@ void completeData(MapItem &data, const MapItem &pointer, ArrayRef<MapItem> items
   }
 }
 
+/// For an array of assumed shape, flang asks for the device's address of the descriptor.
+void askForData(IRBuilderBase &builder, MapItem &item) {
+  const auto *local = dyn_cast<AllocaInst>(item.base);
+  if (local == nullptr || !Descriptor::isType(local->getAllocatedType()))
+    return;
+  item.begin = builder.CreateLoad(builder.getPtrTy(), item.base);
+  item.size = builder.getInt64(0);
+  item.flags = MapFlags::OMP_MAP_RETURN_PARAM | MapFlags::OMP_MAP_PTR_AND_OBJ;
+}
+
 /// That of `repairMapOperations`.
 void readMark(MapItem &item, Directive directive) {
   if (!item.has(MapFlags::OMP_MAP_OMPX_HOLD))
@@ -98,8 +108,11 @@ void ItemList::repair(size_t index, Directive directive) {
     if (earlier == item.memberOf || items[earlier].memberOf == item.memberOf)
       if (ItemName(items[earlier].name).isKnown())
         item.name = items[earlier].name;
-  if (item.deviceInfo != OpenMPIRBuilder::DeviceInfoTy::None)
+  if (item.deviceInfo != OpenMPIRBuilder::DeviceInfoTy::None) {
+    if (!isRegion && !item.memberOf && !hasMembers(index))
+      askForData(builder, item);
     return;
+  }
   if (!isRegion && isTestedForPresence(item.base, nullptr))
     mapOnlyIfPresent(item);
   const ItemName name(item.name);
@@ -121,7 +134,7 @@ void ItemList::describeDeviceArrays(IRBuilderBase &start, InsertPoint locals,
                                     OpenMPIRBuilder::TargetDataInfo &info) const {
   for (const MapItem &data : items) {
     const std::optional<Descriptor> descriptor = Descriptor::of(data);
-    if (!descriptor || !data.memberOf || !info.DevicePtrInfoMap.contains(data.base))
+    if (!descriptor || !info.DevicePtrInfoMap.contains(data.base))
       continue;
     Value *copy = createLocal(locals, descriptor->type);
     start.CreateStore(start.CreateLoad(descriptor->type, descriptor->address), copy);
@@ -135,7 +148,7 @@ void ItemList::describeDeviceArrays(IRBuilderBase &start, InsertPoint locals,
     start.CreateStore(data.base, slot);
     Value *address = createLocal(locals, start.getPtrTy());
     start.CreateStore(copy, address);
-    info.DevicePtrInfoMap[items[*data.memberOf].base] = {address, address};
+    info.DevicePtrInfoMap[(data.memberOf ? items[*data.memberOf] : data).base] = {address, address};
   }
 }
 

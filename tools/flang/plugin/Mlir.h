@@ -168,6 +168,7 @@ struct MapInfoOp {
          ValueRange members, ArrayAttr indices, ValueRange bounds, FlatSymbolRefAttr mapper,
          StringAttr name, BoolAttr isPartial);
   ClauseMapFlags getMapType();
+  void setMapperId(std::optional<llvm::StringRef> name);
   void setMapType(ClauseMapFlags flags);
   [[gnu::visibility("default")]] void setPartialMap(bool isPartial);
   Operation *operation;

@@ -187,6 +187,9 @@ OpenMPIRBuilder::createTeams(const LocationDescription &where, BodyGenCallbackTy
                             teams.isByReference, /*IsNoWait=*/true, /*IsTeamsReduction=*/true)
         .takeError();
   };
+  // Unless it is told a number, libomp fails on a thread that has served other teams. 0 is any.
+  if (!Config.isTargetDevice() && mostTeams == nullptr)
+    mostTeams = Builder.getInt32(0);
   return stock(&OpenMPIRBuilder::createTeams)(this, where, writeWithReduction, leastTeams,
                                               mostTeams, threadLimit, condition);
 }
