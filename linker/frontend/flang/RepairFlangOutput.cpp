@@ -4,6 +4,7 @@
 #include "frontend/flang/Flang.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 namespace ompspirv {
 namespace {
@@ -100,6 +101,54 @@ void mergeSimdVariable(Value *outer) {
   }
 }
 
+bool isExactArithmetic(const Value *value) {
+  const auto *operation = dyn_cast<OverflowingBinaryOperator>(value);
+  return operation != nullptr && operation->hasNoSignedWrap() &&
+         is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul},
+                      operation->getOpcode());
+}
+
+/// Whether it is the counter of a collapsed loop, or exact arithmetic on one. The plugin cuts such
+/// a counter from 64 bits, and says that nothing is lost.
+bool followsCounter(const Value *value, unsigned depth = 6) {
+  if (const auto *cut = dyn_cast<TruncInst>(value))
+    return cut->hasNoSignedWrap() && cut->getSrcTy()->isIntegerTy(64);
+  return depth != 0 && isExactArithmetic(value) &&
+         any_of(cast<User>(value)->operand_values(),
+                [depth](const Value *operand) { return followsCounter(operand, depth - 1); });
+}
+
+Value *emitWide(IRBuilderBase &builder, Value *value) {
+  if (!followsCounter(value))
+    return builder.CreateSExt(value, builder.getInt64Ty());
+  auto *narrow = cast<Instruction>(value);
+  if (isa<TruncInst>(narrow))
+    return narrow->getOperand(0);
+  Value *left = emitWide(builder, narrow->getOperand(0));
+  auto *wide = BinaryOperator::CreateNSW(cast<BinaryOperator>(narrow)->getOpcode(), left,
+                                         emitWide(builder, narrow->getOperand(1)));
+  return builder.Insert(wide);
+}
+
+/// LLVM would forget that a subscript such as `i + 1` cannot wrap round, and work out each address
+/// by itself.
+void widenSubscripts(Function &function) {
+  SetVector<AllocaInst *> counters;
+  for (StoreInst *store : instructionsOf<StoreInst>(function))
+    if (auto *local = dyn_cast<AllocaInst>(store->getPointerOperand());
+        local != nullptr && followsCounter(store->getValueOperand()) && isAllocaPromotable(local))
+      counters.insert(local);
+  if (counters.empty())
+    return;
+  DominatorTree tree(function);
+  PromoteMemToReg(counters.getArrayRef(), tree);
+  for (SExtInst *subscript : instructionsOf<SExtInst>(function))
+    if (subscript->getType()->isIntegerTy(64) && followsCounter(subscript->getOperand(0))) {
+      IRBuilder<> builder(subscript);
+      replaceInstruction(subscript, emitWide(builder, subscript->getOperand(0)));
+    }
+}
+
 } // namespace
 
 void repairFlangOutput(Program &program) {
@@ -113,6 +162,7 @@ void repairFlangOutput(Program &program) {
       MergeBlockIntoPredecessor(&block);
     moveSmallTemporaries(*function);
     tidyLocals(*function);
+    widenSubscripts(*function);
     // Only one thread runs a kernel's own function.
     const bool isKernel = function->getCallingConv() == CallingConv::SPIR_KERNEL;
     for (CallInst *barrier : callsIn(*function, "__kmpc_barrier"))
