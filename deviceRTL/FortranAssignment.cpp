@@ -109,22 +109,28 @@ INLINE inline int32_t allocate(Descriptor &array, const Descriptor *source, bool
   return 0;
 }
 
-/// Makes the allocatable components of `to` those of `from`, at any depth.
+/// Allocates the components of `to` like those of `from`, at any depth. The values of `from` need
+/// not be on the device.
 // NOLINTNEXTLINE(misc-no-recursion): types nest.
-void shareAllocations(const Descriptor &to, const Descriptor &from, const DerivedType *type) {
+void allocateLike(const Descriptor &to, const Descriptor &from, const DerivedType *type) {
   if (type == nullptr || type->needsNoDestruction)
     return;
   for (int64_t index = 0; index < to.count(); ++index)
-    for (const Component &component : *type)
-      if (component.genre == Component::Genre::Allocatable) {
-        reinterpret_cast<Descriptor *>(to.element(index) + component.offset)
-            ->copyFrom(*reinterpret_cast<Descriptor *>(from.element(index) + component.offset));
+    for (const Component &component : *type) {
+      auto &own = *reinterpret_cast<Descriptor *>(to.element(index) + component.offset);
+      auto &model = *reinterpret_cast<Descriptor *>(from.element(index) + component.offset);
+      if (component.genre == Component::Genre::Allocatable && model.base != nullptr) {
+        own.copyFrom(model);
+        own.allocate();
+        initialise(own, component.derived.begin());
+        allocateLike(own, model, component.derived.begin());
       } else if (component.genre == Component::Genre::Data) {
         LocalDescriptor inner[2];
         component.describe(inner[0], to.element(index));
         component.describe(inner[1], from.element(index));
-        shareAllocations(inner[0], inner[1], component.derived.begin());
+        allocateLike(inner[0], inner[1], component.derived.begin());
       }
+    }
 }
 
 /// Where FORALL, WHERE and vector subscripts keep the sides of an assignment until all are known.
@@ -257,8 +263,7 @@ void _FortranADestroyValueStack(Stack *stack) {
 
 void _FortranAInitialize(const Descriptor &objects) { initialise(objects, objects.derivedType()); }
 void _FortranAInitializeClone(const Descriptor &copy, const Descriptor &original) {
-  shareAllocations(copy, original, copy.derivedType());
-  cloneComponents(copy, copy.derivedType());
+  allocateLike(copy, original, copy.derivedType());
 }
 void _FortranADestroy(const Descriptor &objects) { destroy(objects, objects.derivedType()); }
 void _FortranADestroyWithoutFinalization(const Descriptor &objects) { _FortranADestroy(objects); }

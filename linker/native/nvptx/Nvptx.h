@@ -18,5 +18,6 @@ void chooseUnrolling(Module &module);
 void widenMasks(Module &module);
 /// Must come after the optimiser, which reshapes loops.
 void guardSkippedExits(Module &module);
+std::string spellOutNarrowStores(StringRef ptx);
 
 } // namespace ompspirv

@@ -110,7 +110,7 @@ std::string translateToPtx(StringRef spirv, StringRef architecture) {
   optimise(*kernel.function, *machine);
   widenMasks(*module);
   guardSkippedExits(*module);
-  return generateCode(*machine, *module, CodeGenFileType::AssemblyFile);
+  return spellOutNarrowStores(generateCode(*machine, *module, CodeGenFileType::AssemblyFile));
 }
 
 } // namespace ompspirv
