@@ -1,6 +1,6 @@
 ! REQUIRES: flang
 ! RUN: %check-pass program
-! CHECK-DAG: call {{.*}}@__omp_spirv_spread_32(
+! CHECK-DAG: call {{.*}}@__omp_spirv_spread_64(
 ! CHECK-DAG: call {{.*}}@__omp_spirv_loop_index(
 ! CHECK-DAG: "omp-spirv-combined"
 subroutine fill(a, n)

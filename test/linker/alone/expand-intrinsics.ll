@@ -13,5 +13,10 @@ define void @kernel(float %x, <2 x i32> %pair) "omp-spirv-kernel" {
   ; CHECK-NEXT: extractelement <2 x i32> %pair
   %same = bitcast <2 x i32> %pair to <2 x float>
   %regrouped = bitcast <2 x i32> %pair to i64
+  ; Only the second must stay within the integer's range.
+  ; CHECK: %plain = fptosi float %x to i32
+  ; CHECK: select i1 %{{.*}}, i32 2147483647
+  %plain = fptosi float %x to i32
+  %saturated = call i32 @llvm.fptosi.sat.i32.f32(float %x)
   ret void
 }
