@@ -1,6 +1,7 @@
 ! What flang cannot share out runs on one thread, and says so.
-! RUN: %offload-flang %s -o %t -fopenmp-version=60 2>&1 | FileCheck %s
+! RUN: %offload-flang %s -o %t -fopenmp-version=60 -O1 2>&1 | FileCheck %s
 ! RUN: %run %t
+! RUN: %offload-flang %s -c -o %t.o -fopenmp-version=60 -O0 2>&1 | grep "one thread" | count 2
 program work
   implicit none
   integer :: x(50), y(50)

@@ -15,6 +15,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <fstream>
 #include <iostream>
 
 namespace ompspirv {
@@ -37,6 +38,10 @@ bool makesCode(StringRef option) {
 bool compilesFortran(const Job &job) {
   return job.size() > 4 && job[1] == "-fc1" && llvm::any_of(job, makesCode) &&
          StringRef(job.end()[-2]).starts_with("f95");
+}
+
+bool optimises(const Job &job) {
+  return llvm::any_of(job, [](StringRef word) { return word.starts_with("-O") && word != "-O0"; });
 }
 
 bool links(const Job &job) { return job[1] != "-fc1" && llvm::is_contained(job, "--eh-frame-hdr"); }
@@ -118,7 +123,7 @@ Job Offloading::forDevice(const Job &job) const {
   device.erase(std::remove_if(device.begin() + 1, device.end() - 1, isForHostsCode),
                device.end() - 1);
   // The device linker takes variables for the sign that a file was compiled for a debugger.
-  if (llvm::any_of(job, [](StringRef word) { return word.starts_with("-O") && word != "-O0"; }))
+  if (optimises(job))
     std::ranges::replace(device, std::string("-debug-info-kind=standalone"),
                          "-debug-info-kind=line-tables-only");
   // It reads the host's modules, and must not write over them.
@@ -159,6 +164,9 @@ void Offloading::compile(const Job &job) const {
     std::filesystem::remove_all(scratch / folder);
     std::filesystem::create_directory(scratch / folder);
   }
+
+  if (!optimises(job))
+    std::ofstream(notes::unoptimisedHost((scratch / "notes").string())).flush();
 
   Job host = job;
   const Job device = forDevice(host);

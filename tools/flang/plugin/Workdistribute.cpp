@@ -1,7 +1,9 @@
 // Flang cuts a region with `workdistribute` into kernels. That is sound for assignments of whole
-// arrays, element by element. With descriptors, reductions or scalars it crashes, reads old values,
-// or cuts differently for the host and the device. Such statements run on one thread here.
+// arrays, element by element. With descriptors, reductions or scalars, or at -O0, it crashes, reads
+// old values, or cuts differently for the host and the device. Such statements run on one thread
+// here.
 #include "Mlir.h"
+#include "tools/flang/Notes.h"
 
 namespace ompspirv {
 namespace {
@@ -45,11 +47,13 @@ void dissolve(Operation &construct) {
 void dissolveUnsoundWorkdistribute(Operation &module) {
   for (Operation *construct : module.inside("omp.workdistribute")) {
     Operation *region = construct->within("omp.target");
-    if (region == nullptr || (all_of(construct->inside(), isElemental) && !mapsDescriptor(*region)))
+    if (region == nullptr ||
+        (all_of(construct->inside(), isElemental) && !mapsDescriptor(*region) &&
+         !sys::fs::exists(notes::unoptimisedHost(notesFolder()))))
       continue;
     errs() << construct->place()
            << ": warning: this `workdistribute` runs on one thread. Flang can share out only "
-              "elemental assignments of whole arrays with an explicit shape\n";
+              "elemental assignments of whole arrays with an explicit shape, from -O1\n";
     Operation *teams = construct->parent();
     dissolve(*construct);
     dissolve(*teams);
