@@ -25,6 +25,19 @@ void updateInPlace(int n, int teams, int threads) {
   CHECK(sum == n * (n + 1L) / 2 && values.back() == n);
 }
 
+/// Most threads have no iteration, and the update is in a branch.
+void updateOnce() {
+  double once = 0;
+  double sum = 0;
+#pragma omp target teams distribute parallel for map(once) reduction(+ : sum)
+  for (int i = 1; i <= 100; i++) {
+    if (i == 7)
+      once += 5;
+    sum += i;
+  }
+  CHECK(once == 5 && sum == 5050);
+}
+
 double mostOf(const std::vector<double> &values, auto combine) {
   const int n = static_cast<int>(values.size());
   const double *from = values.data();
@@ -54,6 +67,7 @@ float mostInOrder(const std::vector<float> &values) {
 } // namespace
 
 int main() {
+  updateOnce();
   // Some threads have an iteration more than others, just before and after the end of a round.
   for (const int n : {1, 511, 512, 513, 577, 1023, 1025, 5000})
     for (const int threads : {1, 33, 64})

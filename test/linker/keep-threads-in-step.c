@@ -4,7 +4,8 @@
 // CHECK: icmp eq i32 %{{.*}}, 4
 // CHECK: icmp ult i64
 // CHECK-NEXT: br i1
-// CHECK: call spir_func void @__omp_spirv_barrier()
+// CHECK: call spir_func void @__omp_spirv_lane_barrier(i32 -1)
+// CHECK-NEXT: call spir_func void @__omp_spirv_barrier()
 // CHECK-NEXT: br label
 
 double run(double *a, int n) {

@@ -1,6 +1,6 @@
 // A stencil whose largest change is wanted. The claim that there are no NaNs does not last.
 // RUN: %offload-cc --offload-device-only -emit-llvm -c %s -o %t.bc
-// RUN: spirv-link %t.bc -o %t --print-ir-after=vectorise | FileCheck %s --implicit-check-not=nnan
+// RUN: %spirv-link %t.bc -o %t --print-ir-after=vectorise | FileCheck %s --implicit-check-not=nnan
 // CHECK: fcmp ogt <8 x double>
 
 double relax(double *to, const double *from, int n) {

@@ -42,7 +42,9 @@ Loop *findWholeLoop(const LoopInfo &loops) {
              : nullptr;
 }
 
-/// How many iterations every thread has at least. None, if `num_threads` leaves some idle.
+/// How many iterations every thread has at least. None, if `num_threads` leaves some idle. None
+/// without sub-groups either: PoCL gets a barrier wrong in a loop that threads leave at different
+/// times.
 Value *emitCommonCount(IRBuilderBase &builder, Function &region, Value *iterations) {
   Value *wanted = callsIn(region, primitive::regionSize).front()->getArgOperand(1);
   Value *size = emitCall(builder, primitive::teamSize);
@@ -50,8 +52,10 @@ Value *emitCommonCount(IRBuilderBase &builder, Function &region, Value *iteratio
                                      builder.CreateZExt(size, builder.getInt64Ty()));
   Value *allWork =
       builder.CreateOr(builder.CreateIsNull(wanted), builder.CreateICmpUGE(wanted, size));
-  return builder.CreateSelect(allWork, builder.CreateUDiv(iterations, threads),
-                              builder.getInt64(0));
+  Value *hasSubGroups =
+      builder.CreateICmpUGT(emitCall(builder, primitive::subGroupSize), builder.getInt32(1));
+  return builder.CreateSelect(builder.CreateAnd(allWork, hasSubGroups),
+                              builder.CreateUDiv(iterations, threads), builder.getInt64(0));
 }
 
 /// Cuts the loop into rounds, with a barrier before each further round that every thread has.
@@ -101,6 +105,8 @@ void meetBetweenRounds(Loop &loop, uint32_t roundLength, Value *commonCount) {
   done->addIncoming(doneNow, again);
   builder.CreateCondBr(builder.CreateICmpULT(doneNow, commonCount), meet, again);
   builder.SetInsertPoint(meet);
+  // This gives the kernel a variant with sub-groups, which only drivers of real GPUs take.
+  emitCall(builder, primitive::laneBarrier, {builder.getInt32(~0U)});
   emitCall(builder, primitive::barrier);
   builder.CreateBr(again);
   builder.SetInsertPoint(again);

@@ -99,6 +99,10 @@ void packTeams(Unit &unit, IRBuilderBase &builder, Value *lanes, TeamLayout layo
   unit.variant.preferredThreads = 0;
   unit.plan.lanes = lanes;
 
+  // The builder may stand at one of the calls that are about to go.
+  BasicBlock *start = builder.GetInsertBlock();
+  start->splitBasicBlock(builder.GetInsertPoint());
+  builder.SetInsertPoint(start->getTerminator());
   const SmallVector<CallInst *> numbers = callsTo(module, primitive::teamNumber);
   const SmallVector<CallInst *> counts = unit.readsOf(LaunchField::Teams);
   Value *obeys = builder.getInt1(obeysOneTeam);

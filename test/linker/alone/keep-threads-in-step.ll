@@ -1,9 +1,11 @@
 ; RUN: %check-alone gpu plan-regions,mark-independent-loops
+; CHECK: call spir_func void @__omp_spirv_barrier
 
-; An iteration has been peeled off, so a thread has fewer left than the loop's size promises.
-; CHECK-LABEL: define {{.*}}@region
-; CHECK-NOT: @__omp_spirv_barrier
-; CHECK: !"omp-spirv-overlapped"
+; With an iteration peeled off, a thread has fewer left than the loop's size promises.
+; RUN: sed 's/!"no-hint"/!"llvm.loop.peeled.count"/' %s | cat %prelude - | %spirv-link - --shape=gpu \
+; RUN:   --run-pass=plan-regions,mark-independent-loops,keep-threads-in-step | \
+; RUN:   FileCheck %s --check-prefix=PEELED --implicit-check-not='call spir_func void @__omp_spirv_barrier'
+; PEELED: !"omp-spirv-overlapped"
 define void @kernel(ptr %a, i64 %count) "omp-spirv-kernel" "omp-spirv-free-geometry"="1" {
   call void @region(ptr %a, i64 %count)
   %counters = call i64 @__omp_spirv_launch_field(i32 11)
@@ -29,4 +31,4 @@ end:
 declare void @__omp_spirv_loop_size(i64) memory(inaccessiblemem: readwrite)
 !0 = distinct !{!0, !1, !2}
 !1 = !{!"omp-spirv-shared-out", i32 1}
-!2 = !{!"llvm.loop.peeled.count", i32 1}
+!2 = !{!"no-hint", i32 1}
