@@ -50,4 +50,9 @@ Loop *addFallback(Loop &loop, DominatorTree &tree, LoopInfo &loops,
   return fallback;
 }
 
+void keepPlain(Loop &loop) {
+  loop.setLoopID(nullptr);
+  addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", 1);
+}
+
 } // namespace ompspirv

@@ -43,4 +43,7 @@ inline void forEachLoop(Module &module, function_ref<void(Loop &)> visit) {
 Loop *addFallback(Loop &loop, DominatorTree &tree, LoopInfo &loops,
                   function_ref<Value *(IRBuilderBase &)> emitCondition);
 
+/// For a loop that seldom runs: it loses its hints, and takes no registers by being unrolled.
+void keepPlain(Loop &loop);
+
 } // namespace ompspirv

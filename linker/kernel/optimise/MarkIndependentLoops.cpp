@@ -153,11 +153,9 @@ bool setAsideSingleThread(const Unit &unit, Loop &loop, DominatorTree &tree, Loo
         hasSeveral,
         builder.CreateICmpNE(emitCall(builder, primitive::teamSize), builder.getInt32(1)));
   });
-  if (single == nullptr)
-    return false;
-  single->setLoopID(nullptr);
-  addStringMetadataToLoop(single, "llvm.loop.unroll.count", 1);
-  return true;
+  if (single != nullptr)
+    keepPlain(*single);
+  return single != nullptr;
 }
 
 void markLoopsOf(Unit &unit, Function &function, bool mayHaveOneWorker) {

@@ -3,8 +3,8 @@
 // CPU shape it should be a loop of its own again, free of divisions.
 #include "kernel/Unit.h"
 #include "kernel/analysis/Strides.h"
+#include "support/Loops.h"
 
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 
 namespace ompspirv {
@@ -33,9 +33,11 @@ struct Counter {
 
   Value *emit(IRBuilderBase &builder, const Order &order, Value *rest, unsigned wanted) const {
     for (const unsigned each : reverse(order)) {
+      Value *count = builder.CreateTrunc(trips(each), rest->getType());
       if (each == wanted)
-        return each == order.front() ? rest : builder.CreateURem(rest, trips(each));
-      rest = builder.CreateUDiv(rest, trips(each));
+        return builder.CreateZExt(each == order.front() ? rest : builder.CreateURem(rest, count),
+                                  builder.getInt64Ty());
+      rest = builder.CreateUDiv(rest, count);
     }
     return builder.getInt64(0);
   }
@@ -125,10 +127,31 @@ SmallVector<Counter> countersIn(Function &function) {
                              [](CallInst *call) { return Counter{call}; }));
 }
 
-void divideInEachIteration(Counter counter, const Order &order) {
+void divideInEachIteration(Counter counter, const Order &order, unsigned bits) {
   IRBuilder<> builder(counter.call);
-  replaceInstruction(counter.call,
-                     counter.emit(builder, order, counter.iteration(), counter.level()));
+  Value *iteration = builder.CreateTrunc(counter.iteration(), builder.getIntNTy(bits));
+  replaceInstruction(counter.call, counter.emit(builder, order, iteration, counter.level()));
+}
+
+/// A GPU divides 64 bits with a branch and a call, across which a short loop's loads cannot
+/// overlap. So nests of 2^32 iterations or more get a copy of the loop. False if there is none.
+bool setAsideHugeNests(Loop &loop, Counter any, DominatorTree &tree, LoopInfo &loops) {
+  constexpr size_t mostInstructions = 150;
+  const Order order = any.writtenOrder();
+  const auto isConstant = [&](unsigned level) { return isa<Constant>(any.trips(level)); };
+  if (!loop.isInnermost() || order.size() < 2 || all_of(order, isConstant) ||
+      sum_of(map_range(loop.blocks(), std::mem_fn(&BasicBlock::size))) > mostInstructions ||
+      !all_of(order, [&](unsigned level) { return loop.isLoopInvariant(any.trips(level)); }))
+    return false;
+  Loop *huge = addFallback(loop, tree, loops, [&](IRBuilderBase &builder) {
+    Value *count = builder.getInt64(1);
+    for (const unsigned level : order)
+      count = builder.CreateMul(count, any.trips(level));
+    return builder.CreateICmpULE(count, builder.getInt64(UINT32_MAX));
+  });
+  if (huge != nullptr)
+    keepPlain(*huge);
+  return huge != nullptr;
 }
 
 void orderRegion(Unit &unit, CallInst *fork, const RegionStrategy &strategy) {
@@ -152,8 +175,11 @@ void orderRegion(Unit &unit, CallInst *fork, const RegionStrategy &strategy) {
     order = chooseOrder(*loop, loops, order);
   if (strategy.isOneLoop && canRunByRows(*loop, counters.front(), order))
     return runByRows(*loop, counters, order);
-  for (const Counter counter : counters)
-    divideInEachIteration(counter, order);
+  if (unit.isGpu() && setAsideHugeNests(*loop, counters.front(), tree, loops))
+    for (const Counter counter : counters)
+      divideInEachIteration(counter, order, 32);
+  for (const Counter counter : countersIn(region))
+    divideInEachIteration(counter, order, 64);
 }
 
 } // namespace
@@ -164,7 +190,7 @@ void orderCollapsedLoops(Unit &unit) {
       orderRegion(unit, fork, *choice.strategy);
   for (Function &function : *unit.module)
     for (const Counter counter : countersIn(function))
-      divideInEachIteration(counter, counter.writtenOrder());
+      divideInEachIteration(counter, counter.writtenOrder(), 64);
 }
 
 } // namespace ompspirv
