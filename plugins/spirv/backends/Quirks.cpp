@@ -51,6 +51,8 @@ constexpr auto quirkTable = std::to_array<QuirkRow>({
     {&pocl, NeedsWritableCache},
     // Its threads would wait for ever for the loader's lock when a library's constructor offloads.
     {&pocl, LoadsKernelsWithDlopen},
+    // It pins its threads only on request.
+    {&pocl, LetsThreadsShareCores},
     // The code stands for "device not found", which would mislead.
     {&pocl, FailsToLinkWithMinusOne},
     // A shuffle waits for the whole group, so it goes wrong where only some sub-groups reach it.

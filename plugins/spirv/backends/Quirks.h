@@ -11,6 +11,7 @@ enum class Quirk : uint8_t {
   ReadsVariableForGpuShape,
   NeedsWritableCache,
   LoadsKernelsWithDlopen,
+  LetsThreadsShareCores,
   GeneratesCodeInMemory,
   ReportsSpills,
   FailsToLinkWithMinusOne,

@@ -3,6 +3,7 @@
 #include "backends/opencl/Devices.h"
 #include "backends/opencl/PoclCache.h"
 #include "backends/opencl/PoclModules.h"
+#include "backends/opencl/PoclThreads.h"
 #include "common/BuiltInPath.h"
 #include "common/Error.h"
 #include "common/Settings.h"
@@ -74,6 +75,8 @@ Findings loadDriver(const std::string &library) {
   const SharedLibrary opened = openLibrary(library);
   opened.requireOwnLlvm();
   opened.bind(functionAddress, "clGetExtensionFunctionAddress");
+  if (Quirks::ofLibrary(library).has(Quirk::LetsThreadsShareCores))
+    opencl::pinPoclThreads(reinterpret_cast<const void *>(functionAddress));
   const auto getPlatforms =
       reinterpret_cast<clIcdGetPlatformIDsKHR_fn>(functionAddress("clIcdGetPlatformIDsKHR"));
   if (getPlatforms == nullptr)
