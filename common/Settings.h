@@ -73,6 +73,9 @@ inline constexpr Setting teams{"OMP_NUM_TEAMS", "NUMBER", "from the loop and the
                                "The number of teams where no clause gives one."};
 inline constexpr Setting teamsThreadLimit{"OMP_TEAMS_THREAD_LIMIT", "NUMBER", "the device's limit",
                                           "The most threads in a team where no clause says."};
+inline constexpr Setting checks{
+    "LIBOMPTARGET_SPIRV_CHECKS", "all|addresses", "all",
+    "With `addresses`, `-fsanitize=address` lets unwritten memory be read, and gives no warnings."};
 inline constexpr Setting info{
     "LIBOMPTARGET_INFO", "NUMBER", "0",
     "What to report, as a sum: 1 arguments, 2 reused mappings, 4 the mapping table, 8 new and "
@@ -116,7 +119,8 @@ inline constexpr std::array all{
     &shape,      &cacheDirectory, &cacheSize,    &buildThreads,     &heapSize,      &stackSize,
     &printfSize, &poolThreshold,  &teams,        &teamsThreadLimit, &wait,          &info,
     &profile,    &pluginProfile,  &translator,   &libdevice,        &ocml,          &lld,
-    &clang,      &flang,          &dependencies, &icdVendors,       &icdFilenames,  &debug};
+    &clang,      &flang,          &dependencies, &icdVendors,       &icdFilenames,  &debug,
+    &checks};
 
 } // namespace settings
 } // namespace ompspirv

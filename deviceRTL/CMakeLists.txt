@@ -24,13 +24,19 @@ set(runtime ${PROJECT_BINARY_DIR}/${OMP_SPIRV_LIB_DIR}/deviceRTL.bc)
 add_custom_command(OUTPUT ${runtime} COMMAND ${OMP_SPIRV_LLVM_LINK} ${parts} -o ${runtime}
                    DEPENDS ${parts} VERBATIM)
 
-set(maths ${PROJECT_BINARY_DIR}/${OMP_SPIRV_LIB_DIR}/cpuMaths.bc)
-add_custom_command(OUTPUT ${maths}
-  COMMAND ${OMP_SPIRV_RTL_CLANG} ${flags} -MD -MF cpuMaths.d -c -emit-llvm
-          ${CMAKE_CURRENT_SOURCE_DIR}/maths/CpuMaths.cpp -o cpuMaths.bc -MT ${maths}
-  # This drops the source's path.
-  COMMAND ${OMP_SPIRV_LLVM_LINK} cpuMaths.bc -o ${maths}
-  DEPENDS maths/CpuMaths.cpp DEPFILE cpuMaths.d VERBATIM)
+# A library that the linker reads only for the programs that need it.
+function(add_device_library name source)
+  set(library ${PROJECT_BINARY_DIR}/${OMP_SPIRV_LIB_DIR}/${name}.bc)
+  add_custom_command(OUTPUT ${library}
+    COMMAND ${OMP_SPIRV_RTL_CLANG} ${flags} -MD -MF ${name}.d -c -emit-llvm
+            ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${name}.bc -MT ${library}
+    # This drops the source's path.
+    COMMAND ${OMP_SPIRV_LLVM_LINK} ${name}.bc -o ${library}
+    DEPENDS ${source} DEPFILE ${name}.d VERBATIM)
+  set(libraries ${libraries} ${library} PARENT_SCOPE)
+endfunction()
+add_device_library(cpuMaths maths/CpuMaths.cpp)
+add_device_library(checks checks/Checks.cpp)
 
 # Clang insists on a runtime and copies it into every object, so it gets an empty one.
 set(stand_in ${PROJECT_BINARY_DIR}/${OMP_SPIRV_LIB_DIR}/libomptarget-spirv.bc)
@@ -39,5 +45,5 @@ add_custom_command(OUTPUT ${stand_in}
   VERBATIM)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${OMP_SPIRV_LIB_DIR})
-add_custom_target(device-rtl ALL DEPENDS ${runtime} ${maths} ${stand_in})
-install(FILES ${runtime} ${maths} ${stand_in} DESTINATION ${OMP_SPIRV_LIB_DIR})
+add_custom_target(device-rtl ALL DEPENDS ${runtime} ${libraries} ${stand_in})
+install(FILES ${runtime} ${libraries} ${stand_in} DESTINATION ${OMP_SPIRV_LIB_DIR})

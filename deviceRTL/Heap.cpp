@@ -148,6 +148,9 @@ const Tag &tagOf(const void *memory) { return static_cast<const Tag *>(memory)[-
 
 } // namespace
 
+[[gnu::weak]] void noteInUse(void *, uint64_t, uint64_t) {}
+[[gnu::weak]] void noteFreed(void *, uint64_t) {}
+
 void *allocate(uint64_t bytes, uint64_t alignment) {
   alignment = max(alignment, unit);
   if (bytes >= maxHeapBytes / 2 || alignment >= maxHeapBytes / 2)
@@ -162,6 +165,7 @@ void *allocate(uint64_t bytes, uint64_t alignment) {
       roundUp(reinterpret_cast<uint64_t>(address(block)) + sizeof(Tag), alignment));
   memory[-1].block = block;
   memory[-1].sizeClass = sizeClass;
+  noteInUse(memory, bytes, usableBytes(memory));
   return memory;
 }
 
@@ -176,6 +180,7 @@ void *allocateOrFail(uint64_t bytes, uint64_t alignment) {
 void release(void *memory) {
   if (memory == nullptr)
     return;
+  noteFreed(memory, usableBytes(memory));
   const Tag &tag = tagOf(memory);
   uint64_t *list = &header().lists[ownLane()][tag.sizeClass];
   if (__omp_spirv_has_wide_atomics())

@@ -13,6 +13,10 @@ void *allocateOrFail(uint64_t bytes, uint64_t alignment = defaultAlignment);
 void release(void *memory);
 uint64_t usableBytes(const void *memory);
 
+/// These do nothing, unless checks/Checks.cpp is linked.
+void noteInUse(void *memory, uint64_t bytes, uint64_t usableBytes);
+void noteFreed(void *memory, uint64_t usableBytes);
+
 /// Any allocation's place in 32 bits, which is never 0; and the reverse.
 uint32_t numberOf(const void *memory);
 char *address(uint32_t number);

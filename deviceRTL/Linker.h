@@ -8,6 +8,7 @@
 
 #define EFFECT_Pure OMP_SPIRV_PURE
 #define EFFECT_Marks
+#define EFFECT_Checks
 #define EFFECT_Meets
 #define EFFECT_Shows
 #define EFFECT_Any

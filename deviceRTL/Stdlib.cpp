@@ -40,8 +40,10 @@ void *calloc(size_t count, size_t size) {
 }
 
 void *realloc(void *old, size_t bytes) {
-  if (old != nullptr && bytes <= heap::usableBytes(old))
+  if (old != nullptr && bytes <= heap::usableBytes(old)) {
+    heap::noteInUse(old, bytes, heap::usableBytes(old));
     return old;
+  }
   void *memory = heap::allocate(bytes);
   if (memory != nullptr && old != nullptr) {
     __builtin_memcpy(memory, old, heap::usableBytes(old));

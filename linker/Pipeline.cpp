@@ -1,5 +1,6 @@
 #include "Pipeline.h"
 
+#include "checks/Checks.h"
 #include "frontend/FrontEnds.h"
 #include "ir/Contracts.h"
 #include "ir/KernelFacts.h"
@@ -11,6 +12,7 @@ namespace ompspirv {
 namespace {
 
 constexpr auto beforeAdapters = std::to_array<Pass<Program>>({
+    {"mark-accesses", markAccesses},
     {"record-origins", recordOrigins},
     {"lower-empty-assembly", lowerEmptyAssembly},
 });
@@ -18,6 +20,7 @@ constexpr auto beforeAdapters = std::to_array<Pass<Program>>({
 /// After the adapters.
 constexpr auto programStage = std::to_array<Pass<Program>>({
     {"collect-kernels", collectKernels},
+    {"insert-checks", insertChecks},
     {"simplify-prints", simplifyPrints},
     {"lower-variadics", lowerVariadics},
     {"lower-constructors", lowerConstructors},
@@ -38,6 +41,7 @@ constexpr auto kernelStage = std::to_array<Pass<Unit>>({
     {"inline-waits", inlineWaits},
     {"optimise-fork-join", optimiseForkJoin},
     {"pass-shared-by-value", passSharedByValue},
+    {"trace-checks", traceChecks},
     {"doubt-parallel-loops", doubtParallelLoops},
     {"refuse-unsupported", refuseUnsupported},
     {"yield-in-spin-loops", yieldInSpinLoops},
@@ -61,6 +65,7 @@ constexpr auto kernelStage = std::to_array<Pass<Unit>>({
     {"copy-for-usual-lanes", copyForUsualLanes},
     {"loop-over-teams", loopOverTeams},
     {"optimise-kernel", optimiseKernel},
+    {"finish-checks", finishChecks},
     {"expand-memory-intrinsics", expandMemoryIntrinsics},
     {"guess-unit-strides", guessUnitStrides},
     {"vectorise", vectorise},

@@ -29,6 +29,8 @@ struct Arguments {
   cl::opt<bool> report{"report",
                        cl::desc("Say how each region runs, and why nothing faster applied"),
                        cl::cat(category)};
+  cl::opt<bool> sanitize{"sanitize", cl::desc("Check each access, as -fsanitize=address asks"),
+                         cl::cat(category)};
   cl::opt<unsigned> jobs{"jobs", cl::desc("Processes that compile kernels; by default one a core"),
                          cl::cat(category)};
   cl::opt<bool> verifyEach{"verify-each-pass", cl::desc("Verify the IR after every pass"),
@@ -77,12 +79,14 @@ void link(const Arguments &arguments, StringRef executable) {
       throw Error("cannot make ", options.dumpFolder, ": ", error.message());
 
   LLVMContext context;
-  context.setDiscardValueNames(options.printAfter.empty() && passesToRun.empty());
+  context.setDiscardValueNames(options.printAfter.empty() && passesToRun.empty() &&
+                               !arguments.sanitize);
   context.setDiagnosticHandlerCallBack(printErrors, nullptr, /*RespectFilters=*/true);
   Program program{.module = readInputs(arguments.inputs, context),
                   .libraryFolder =
                       sys::path::parent_path(executable).str() + "/../../" OMP_SPIRV_LIB_DIR,
-                  .alwaysGangs = arguments.alwaysGangs};
+                  .alwaysGangs = arguments.alwaysGangs,
+                  .isSanitized = arguments.sanitize};
   if (!passesToRun.empty())
     return runAlone(program, passesToRun,
                     arguments.shape.getNumOccurrences() != 0 ? std::optional<Shape>(arguments.shape)

@@ -5,6 +5,7 @@
 #include "host/launch/Region.h"
 #include "host/mapping/Construct.h"
 #include "host/mapping/Notes.h"
+#include "host/sanitizer/Sanitizer.h"
 #include "host/stock/Stock.h"
 #include "host/tracing/Ompt.h"
 #include "host/tracing/Profile.h"
@@ -59,6 +60,7 @@ bool runData(const DataDirective &directive, Form form, const Ident *location, i
     if (wants(Info::Arguments))
       inform(device->number, directive.name, describeLocation(location));
     const profile::HostSpan span(directive.name, location);
+    const sanitizer::InDirective inDirective(location);
     Construct construct(*device, clauses);
     construct.stream.mayStayQueued = form == Form::Queueing && runtime.letsWorkStayQueued();
     (construct.*directive.run)();
@@ -96,6 +98,7 @@ bool runKernel(OffloadDevice &device, const Ident *location, const void *region,
   if (wants(Info::Arguments))
     inform(device.number, "target region ", describeKernel(name), describeLocation(location));
   const profile::HostSpan span("target", location, name);
+  sanitizer::InDirective inDirective(location);
   runRegion(device, kernel, arguments, clauses, runtime.deviceCount(),
             form == Form::Queueing && runtime.letsWorkStayQueued());
   --kernel.image->runningKernels;

@@ -3,6 +3,7 @@
 #include "host/api/Interop.h"
 
 #include "host/api/Routine.h"
+#include "host/sanitizer/Sanitizer.h"
 
 #include <string_view>
 #include <utility>
@@ -170,6 +171,8 @@ void __tgt_interop_init(const Ident *location, int32_t thread, omp_interop_t *ob
     const PluginApi &plugin = target.device->plugin;
     plugin.check(plugin.acquire_queue(target.device->index, &interop->queue));
     plugin.check(plugin.get_native_handles(interop->queue, &interop->handles));
+    if (sanitizer::isActive())
+      sanitizer::exposeDriver();
     *object = interop;
   });
 }

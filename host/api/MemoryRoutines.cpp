@@ -1,5 +1,6 @@
 // The routines that allocate device memory and query or extend the mapping table.
 #include "host/api/Routine.h"
+#include "host/sanitizer/Sanitizer.h"
 
 #include <cstdlib>
 
@@ -82,6 +83,8 @@ OMP_SPIRV_EXPORT void *llvm_omp_target_lock_mem(void *host, size_t size, int dev
         owner != nullptr && !Runtime::get().hasEnded()) {
       owner->plugin.check(owner->plugin.data_lock(owner->index, host, size));
       ++OffloadDevice::rangesSharedWithHost;
+      if (sanitizer::isActive())
+        sanitizer::allowHostRange(host, size);
     }
     return host;
   });
@@ -96,6 +99,8 @@ OMP_SPIRV_EXPORT void llvm_omp_target_unlock_mem(void *host, int device) {
                owner != nullptr && !Runtime::get().hasEnded()) {
       owner->plugin.check(owner->plugin.data_unlock(owner->index, host));
       --OffloadDevice::rangesSharedWithHost;
+      if (sanitizer::isActive())
+        sanitizer::forgetHostRange(host);
     }
   });
 }
@@ -116,7 +121,12 @@ OMP_SPIRV_EXPORT void *omp_get_mapped_ptr(const void *host, int device) {
   const Target target = routineTarget(__func__, device);
   if (target.isStock())
     return OMP_SPIRV_STOCK(omp_get_mapped_ptr)(host, target.stockNumber);
-  return target.isHost() ? const_cast<void *>(host) : findMapped(*target.device, host);
+  if (target.isHost())
+    return const_cast<void *>(host);
+  void *onDevice = findMapped(*target.device, host);
+  if (sanitizer::isActive())
+    sanitizer::exposeMapping(*target.device, addressOf(onDevice));
+  return onDevice;
 }
 
 OMP_SPIRV_EXPORT int omp_target_is_accessible(const void *host, size_t size, int device) {
@@ -125,7 +135,10 @@ OMP_SPIRV_EXPORT int omp_target_is_accessible(const void *host, size_t size, int
   const Target target = routineTarget(__func__, device);
   if (target.isStock())
     return OMP_SPIRV_STOCK(omp_target_is_accessible)(host, size, target.stockNumber);
-  return target.isHost() || target.device->canReach(addressOf(host), size);
+  const bool isAccessible = target.isHost() || target.device->canReach(addressOf(host), size);
+  if (isAccessible && !target.isHost() && sanitizer::isActive())
+    sanitizer::allowHostRange(host, size);
+  return isAccessible;
 }
 
 OMP_SPIRV_EXPORT int omp_target_associate_ptr(const void *host, const void *onDevice, size_t size,

@@ -5,6 +5,7 @@
 #include "host/process/ExitWatch.h"
 #include "host/process/LoadedFile.h"
 #include "host/process/Loader.h"
+#include "host/sanitizer/Sanitizer.h"
 #include "host/tracing/Ompt.h"
 #include "host/tracing/Profile.h"
 #include "host/tracing/Report.h"
@@ -66,6 +67,10 @@ void OffloadDevice::load(const Module &module, int32_t deviceCount) {
   image.handle = handle;
   ompt::imageLoaded(number, module.image, module.id);
   mapGlobals(image);
+  if (sanitizer::isActive())
+    sanitizer::imageLoaded(*this, image);
+  else
+    sanitizer::hasUnrecordedMemory = true;
   addKernels(image);
 }
 
@@ -170,6 +175,8 @@ void OffloadDevice::unloadModule(const Module &module,
         if (!other.isUnloading)
           addKernels(other);
     ompt::imageUnloaded(number, module.id);
+    if (sanitizer::isActive())
+      sanitizer::imageUnloading(*this, handle);
     plugin.check(plugin.unload_binary(handle));
   });
 }
@@ -211,10 +218,16 @@ OffloadDevice::Storage OffloadDevice::allocate(uint64_t size, tgt_rtl_memory kin
                                 size);
   const uint64_t maxPadding =
       placement.alignment - blockAlignment + (placement.offset % blockAlignment);
-  plugin.check(plugin.data_alloc(index, size + maxPadding, kind, &block));
+  const uint64_t margin = sanitizer::isActive() ? sanitizer::marginFor(size) : 0;
+  const uint64_t blockSize = size + maxPadding + 2 * margin;
+  plugin.check(plugin.data_alloc(index, blockSize, kind, &block));
   const auto padding =
-      static_cast<uint16_t>((placement.offset - addressOf(block)) % placement.alignment);
-  char *storage = static_cast<char *>(block) + padding;
+      static_cast<uint16_t>((placement.offset - addressOf(block) - margin) % placement.alignment);
+  char *storage = static_cast<char *>(block) + margin + padding;
+  if (margin != 0)
+    sanitizer::allocated(*this, {storage, kind}, size, {static_cast<char *>(block), blockSize});
+  else if (!sanitizer::hasUnrecordedMemory.load(std::memory_order_relaxed))
+    sanitizer::hasUnrecordedMemory = true;
   operation.setDestination(storage);
   if (kind != TGT_RTL_MEMORY_DEVICE) {
     const std::scoped_lock lock(sharedBlocksMutex);
@@ -245,6 +258,8 @@ void OffloadDevice::release(Storage storage) {
   }
   const ompt::DataOperation operation(ompt::Operation::Delete, storage.begin, number, nullptr,
                                       ompt::hostDevice, 0);
+  if (sanitizer::isActive() && sanitizer::release(*this, storage))
+    return;
   plugin.check(plugin.data_delete(index, storage.begin - storage.padding, storage.kind));
 }
 

@@ -6,6 +6,7 @@
 #include "host/launch/CrashReport.h"
 #include "host/process/DriverExit.h"
 #include "host/process/Loader.h"
+#include "host/sanitizer/Sanitizer.h"
 #include "host/stock/Stock.h"
 #include "host/tracing/Ompt.h"
 #include "host/tracing/Profile.h"
@@ -142,6 +143,7 @@ void Runtime::registerModule(const BinaryDescriptor *descriptor) {
   }
   if (!module.image.empty())
     plugin.announce_binary(module.image.data(), module.image.size());
+  sanitizer::activateFor(module.image);
   registry.add(module);
   if (module.hasOtherImages)
     stock::registerModule(descriptor);
@@ -188,7 +190,8 @@ void Runtime::abandon(bool nowait) {
 }
 
 bool Runtime::letsWorkStayQueued() const {
-  return !alwaysWaits && !profile::active && !ompt::active.load(std::memory_order_relaxed);
+  return !alwaysWaits && !sanitizer::isActive() && !profile::active &&
+         !ompt::active.load(std::memory_order_relaxed);
 }
 
 int32_t Runtime::deviceCount() const {

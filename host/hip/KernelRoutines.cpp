@@ -2,6 +2,7 @@
 #include "host/devices/Runtime.h"
 #include "host/hip/Modules.h"
 #include "host/hip/Stream.h"
+#include "host/sanitizer/Sanitizer.h"
 #include "host/tracing/Profile.h"
 #include "host/tracing/Report.h"
 #include "omp-spirv/Primitives.h"
@@ -38,7 +39,7 @@ void check(const Configuration &asked, const tgt_rtl_kernel_info &kernel) {
 
 void launch(Stream &stream, const Kernel &kernel, const Configuration &asked,
             std::span<const uint64_t> words) {
-  const OffloadDevice &device = stream.device.offload;
+  OffloadDevice &device = stream.device.offload;
   tgt_rtl_launch request{.arguments = words.data(),
                          .argument_count = static_cast<uint32_t>(words.size()),
                          .teams = {asked.blocks.x, asked.blocks.y, asked.blocks.z},
@@ -47,7 +48,12 @@ void launch(Stream &stream, const Kernel &kernel, const Configuration &asked,
                          .device_number = device.number,
                          .device_count = Runtime::withoutDevices().ownDeviceCount()};
   stream.issue([&](tgt_rtl_queue *queue) {
-    return device.plugin.launch_kernel(queue, kernel.handle, &request);
+    if (!sanitizer::isActive())
+      return device.plugin.launch_kernel(queue, kernel.handle, &request);
+    if (const auto failure =
+            sanitizer::launch(device, queue, {kernel.name, kernel.image, kernel.handle}, request))
+      stream.failAtWait(*failure);
+    return 0;
   });
   if (profile::active)
     profile::recordKernel(device, kernel.handle, kernel.name, request, stream.lastTiming());

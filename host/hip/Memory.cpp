@@ -1,4 +1,5 @@
 #include "host/hip/Memory.h"
+#include "host/sanitizer/Sanitizer.h"
 
 #include <map>
 
@@ -35,6 +36,8 @@ void giveBack(const Allocation &allocation) {
     return device.release(allocation.storage);
   device.plugin.check(device.plugin.data_unlock(device.index, allocation.storage.begin));
   --OffloadDevice::rangesSharedWithHost;
+  if (sanitizer::isActive())
+    sanitizer::forgetHostRange(allocation.storage.begin);
 }
 
 } // namespace
@@ -81,6 +84,8 @@ void registerHostMemory(Device &device, void *host, uint64_t size) {
           hipErrorHostMemoryAlreadyRegistered);
   device.plugin.check(device.plugin.data_lock(device.offload.index, host, size));
   ++OffloadDevice::rangesSharedWithHost;
+  if (sanitizer::isActive())
+    sanitizer::allowHostRange(host, size);
   table().add({MemoryKind::Registered, &device, size, {static_cast<char *>(host)}});
 }
 

@@ -130,8 +130,8 @@ std::string describeHostPointers(const PluginApi &plugin, const Kernel &kernel) 
 
 Kernel build(Device &device, Library &library, const char *name) {
   const PluginApi &plugin = device.plugin;
-  Kernel kernel{name};
-  plugin.check(plugin.get_function(load(device, library), name, &kernel.handle));
+  Kernel kernel{name, load(device, library)};
+  plugin.check(plugin.get_function(kernel.image, name, &kernel.handle));
   const profile::HostSpan span("build kernel", nullptr, name);
   loader::withLock([&] { plugin.check(plugin.build_kernel(kernel.handle)); });
   plugin.get_kernel_info(kernel.handle, &kernel.info);

@@ -9,6 +9,7 @@ namespace ompspirv::hip {
 /// A kernel that is built for one device. It lasts as long as its library.
 struct Kernel {
   const char *name = nullptr;
+  tgt_rtl_image *image = nullptr;
   tgt_rtl_kernel *handle = nullptr;
   tgt_rtl_kernel_info info{};
 };

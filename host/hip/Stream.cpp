@@ -32,6 +32,7 @@ Stream::Stream(Device &device, Kind kind) : device(device), plugin(device.plugin
 }
 
 Stream::~Stream() {
+  delete earlyFailure.load();
   device.blockingStreams -= kind == Kind::Blocking ? 1 : 0;
   if (!hasEnded())
     plugin.release_queue(queue);
@@ -60,6 +61,8 @@ tgt_rtl_timing Stream::lastTiming() const {
   return timing;
 }
 
+void Stream::failAtWait(const Error &failure) { delete earlyFailure.exchange(new Error(failure)); }
+
 Marker Stream::markNow() {
   tgt_rtl_event *event = nullptr;
   plugin.check(plugin.record_event(queue, &event));
@@ -86,6 +89,9 @@ void Stream::wait() {
     return;
   const int32_t status = plugin.synchronize(queue);
   finished = count;
+  if (earlyFailure != nullptr)
+    if (const std::unique_ptr<const Error> failure{earlyFailure.exchange(nullptr)})
+      throw Error(failure->what());
   plugin.check(status);
 }
 

@@ -47,6 +47,9 @@ public:
   /// Of the operation that was issued last, while profiling.
   [[nodiscard]] tgt_rtl_timing lastTiming() const;
 
+  /// For a failure that was found before the program asked.
+  void failAtWait(const Error &failure);
+
   Marker mark();
   void follow(const Marker &marker);
   /// These two take in the streams that this one would wait for, if it is the default one.
@@ -72,6 +75,7 @@ private:
   tgt_rtl_queue *queue = nullptr;
   std::atomic<uint64_t> issued = 0;
   std::atomic<uint64_t> finished = 0;
+  std::atomic<const Error *> earlyFailure = nullptr;
   // For a blocking stream.
   std::atomic<uint64_t> followedOfDefault = 0;
   std::atomic<uint64_t> followedByDefault = 0;

@@ -2,6 +2,7 @@
 
 #include "host/hip/Memory.h"
 #include "host/launch/WorkStream.h"
+#include "host/sanitizer/Sanitizer.h"
 #include "host/tracing/Profile.h"
 
 #include <algorithm>
@@ -99,6 +100,10 @@ void copyNow(Stream &stream, Rows to, Rows from, hipExtent extent, bool waits) {
     stream.waitForTurn();
   bool holdsPageable = target.kind == MemoryKind::Pageable;
   forEachRow(to, from, extent, [&](char *row, const char *other, uint64_t size) {
+    if (fromOurs && sanitizer::isActive())
+      sanitizer::copyingFrom(stream.device.offload, addressOf(other), size);
+    if (toOurs && sanitizer::isActive())
+      sanitizer::copyingTo(stream.device.offload, addressOf(row), size);
     transfer(stream, kind, operation, row, other, size,
              toDevice == fromDevice ? nullptr
              : toDevice             ? other
@@ -112,6 +117,8 @@ void copyNow(Stream &stream, Rows to, Rows from, hipExtent extent, bool waits) {
 /// The plugin fills with one byte. A longer pattern is written once, and doubled until it fits.
 void fillRow(Stream &stream, char *row, std::string_view pattern, uint64_t size) {
   const PluginApi &plugin = stream.plugin;
+  if (sanitizer::isActive())
+    sanitizer::copyingTo(stream.device.offload, addressOf(row), size);
   if (pattern.find_first_not_of(pattern.front()) == pattern.npos)
     return transfer(stream, profile::Transfer::Fill, plugin.data_fill, row, pattern.front(), size);
   for (size_t index = 0; index < pattern.size(); ++index)

@@ -1,5 +1,6 @@
 #include "host/launch/Parcel.h"
 
+#include "host/sanitizer/Sanitizer.h"
 #include "host/tracing/Ompt.h"
 
 #include <algorithm>
@@ -26,8 +27,8 @@ Parcel::~Parcel() {
 }
 
 bool Parcel::takeBlock() {
-  // A tool is told of each item's own allocation and transfer.
-  if (device.info.bytes_taken_at_once < capacity || ompt::active ||
+  // A tool is told of each item's own allocation and transfer, and the sanitizer needs its margins.
+  if (device.info.bytes_taken_at_once < capacity || ompt::active || sanitizer::isActive() ||
       block.isTaken.exchange(true, std::memory_order_acquire))
     return false;
   if (block.lastBacklog == device.backlog->number() && Backlog::held() != device.backlog.get()) {

@@ -5,6 +5,7 @@
 #include "host/launch/FaultNote.h"
 #include "host/launch/Unobservable.h"
 #include "host/mapping/Construct.h"
+#include "host/sanitizer/Sanitizer.h"
 #include "host/tracing/Ompt.h"
 #include "host/tracing/Profile.h"
 #include "host/tracing/Report.h"
@@ -125,6 +126,8 @@ void runRegion(OffloadDevice &device, const OffloadDevice::RegionKernel &kernel,
   construct.enterRegion(arguments.nowait(), kernel.handle, parcel);
   PrivateStorage privates(device, kernel.handle, construct, parcel);
   parcel.send(construct.stream);
+  if (sanitizer::isActive() && sanitizer::InDirective::current != nullptr)
+    sanitizer::InDirective::current->items = construct.items();
 
   std::pmr::vector<uint64_t> parameters(&construct.memory);
   parameters.reserve(arguments.count);

@@ -1,5 +1,7 @@
 #include "host/launch/WorkStream.h"
 
+#include "host/sanitizer/Sanitizer.h"
+
 #include <cstring>
 #include <utility>
 
@@ -57,29 +59,43 @@ tgt_rtl_queue *WorkStream::queueForWork() {
 }
 
 void WorkStream::write(Address to, const void *host, uint64_t size) {
+  if (sanitizer::isActive())
+    sanitizer::copyingTo(device, to, size);
   usesHostMemory |= size > device.info.bytes_taken_at_once;
   finishTransfer(plugin.data_submit(queueForWork(), pointerTo(to), host, size),
                  profile::Transfer::ToDevice, size, host);
 }
 
 void WorkStream::read(void *host, Address from, uint64_t size) {
+  if (sanitizer::isActive())
+    sanitizer::copyingFrom(device, from, size);
   usesHostMemory = true;
   finishTransfer(plugin.data_retrieve(queueForWork(), host, pointerTo(from), size),
                  profile::Transfer::ToHost, size, host);
 }
 
 void WorkStream::copy(Address to, Address from, uint64_t size) {
+  if (sanitizer::isActive()) {
+    sanitizer::copyingFrom(device, from, size);
+    sanitizer::copyingTo(device, to, size);
+  }
   finishTransfer(plugin.data_copy(queueForWork(), pointerTo(to), pointerTo(from), size),
                  profile::Transfer::WithinDevice, size);
 }
 
 void WorkStream::fill(Address to, uint8_t byte, uint64_t size) {
+  if (sanitizer::isActive())
+    sanitizer::copyingTo(device, to, size);
   finishTransfer(plugin.data_fill(queueForWork(), pointerTo(to), byte, size),
                  profile::Transfer::Fill, size);
 }
 
 void WorkStream::launch(const OffloadDevice::RegionKernel &kernel, tgt_rtl_launch &launch) {
-  plugin.check(plugin.launch_kernel(queueForWork(), kernel.handle, &launch));
+  if (!sanitizer::isActive())
+    plugin.check(plugin.launch_kernel(queueForWork(), kernel.handle, &launch));
+  else if (const auto failure = sanitizer::launch(
+               device, queueForWork(), {kernel.name, kernel.image->handle, kernel.handle}, launch))
+    throw Error(failure->what());
   if (profile::active)
     profile::recordKernel(device, kernel.handle, kernel.name, launch, lastTiming());
 }
@@ -170,6 +186,8 @@ void WorkStream::wait() {
   for (const Delivery &delivery : deliveries)
     std::memcpy(delivery.host, delivery.staged, delivery.size);
   deliveries.clear();
+  if (sanitizer::isActive())
+    sanitizer::copiesDone();
   staging.release();
   stagedBytes = 0;
 }

@@ -1,6 +1,7 @@
 #include "host/mapping/Construct.h"
 
 #include "host/mapping/ImpliedItems.h"
+#include "host/sanitizer/Sanitizer.h"
 #include "host/tracing/Report.h"
 
 #include <algorithm>
@@ -143,8 +144,11 @@ void Construct::enterData() {
   awaitSettled(lock);
   enterItems();
   for (const Item &item : list.items)
-    if (item.has(maptype::returnParameter))
+    if (item.has(maptype::returnParameter)) {
       clauses.bases[item.clause] = pointerTo(item.deviceBase());
+      if (item.mapping != nullptr && sanitizer::isActive())
+        sanitizer::exposeMapping(device, item.mapping->device);
+    }
   if (!inbound.empty()) {
     lock.unlock();
     inbound.start(stream, device.number);
@@ -196,7 +200,8 @@ void Construct::enterRegion(bool nowait, tgt_rtl_kernel *kernel, Parcel &parcel)
   // Only a mapping that is private to this region may lie in host memory or in the parcel. One that
   // other constructs can use could outlive the region, and serve a kernel that touches it often.
   if (keepArrivals) {
-    chooseHostMemory(list.items, device.plugin.get_host_arguments(kernel));
+    if (!sanitizer::isActive())
+      chooseHostMemory(list.items, device.plugin.get_host_arguments(kernel));
     parcelForArrivals = &parcel;
   }
   enterItems();
@@ -356,6 +361,8 @@ Mapping &Construct::createMapping(Item &item, uint64_t size) {
   mapping.arriving = hasArrivals = true;
   ++table.unsettled;
   use(item, mapping);
+  if (sanitizer::isActive())
+    sanitizer::mapped(device, mapping);
   if (wants(Info::Lifetime))
     inform(device.number, "mapping ", describe(mapping), " to ", hexadecimal(mapping.device));
   return mapping;

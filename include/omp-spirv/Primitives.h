@@ -7,6 +7,7 @@
 // describes this fork/join IR.
 #pragma once
 
+#include "omp-spirv/Checks.h"
 #include "omp-spirv/Launch.h"
 
 #include <stdint.h>
@@ -16,7 +17,7 @@ namespace ompspirv {
 /// The linker copies a function for each place from which it is reached, so this is a constant.
 enum class Place : uint32_t { Serial, Team, Nested };
 
-enum class ThreadLocal : uint32_t { State, Stopped };
+enum class ThreadLocal : uint32_t { State, Stopped, Iteration, PrivateRange };
 enum class TeamVariable : uint32_t { RegionState, Warps, Votes };
 /// How a team's inner loops go through memory.
 enum class RowUse : uint32_t {
@@ -73,6 +74,11 @@ using Routine = Type;
 } // namespace ompspirv
 
 // clang-format off
+
+/// An access to check, by `Checks.h`'s numbers, and who makes it.
+#define OMP_SPIRV_ACCESS \
+  uint64_t bytes, uint32_t site, checks::Access, uint32_t team, uint32_t thread, uint64_t loop, \
+  int64_t counter0, int64_t counter1, int64_t counter2
 
 /// A primitive has no body: a pass of the linker replaces each call. Ids and sizes are constants.
 /// X(name in the linker, symbol after __omp_spirv_, effect, the pass that removes it, type)
@@ -132,6 +138,19 @@ using Routine = Type;
   /* The mask of the lanes that would make this call together in lock step, and any that have left. */ \
   X(activeLanes, active_lanes, Meets, "find-active-lanes", uint32_t()) \
   X(laneBarrier, lane_barrier, Meets, "lower-sub-groups", void(uint32_t mask)) \
+  \
+  /* For -fsanitize=address. */ \
+  X(check, check, Checks, "finish-checks", void(void *pointer, OMP_SPIRV_ACCESS)) \
+  /* The check of an access to a known object has failed. */ \
+  X(outside, outside, Checks, "finish-checks", \
+    void(uint64_t offset, OMP_SPIRV_ACCESS, uint32_t object, uint64_t objectBytes)) \
+  /* Gives its pointer back. */ \
+  X(sizedLocal, sized_local, Pure, "trace-checks", void *(void *, uint64_t bytes, uint32_t object)) \
+  /* Where the last check with that cache found that accesses may start: the first, or how many. */ \
+  X(checkedRange, checked_range, Marks, "finish-checks", \
+    uint64_t(uint32_t cache, uint64_t bytes, checks::Access, bool wantsCount)) \
+  /* Whether the linker has placed a variable of the kernel's there. */ \
+  X(isOwnMemory, is_own_memory, Pure, "finish-checks", bool(uint64_t address)) \
   \
   /* The driver's grid. A group runs one team after another. */ \
   X(workItem, work_item, Pure, "resolve-launch", uint32_t()) \
@@ -281,6 +300,12 @@ using Routine = Type;
   X(unknownFunction, unknown_function, Late, void(uint64_t pointer)) \
   X(hasFailed, has_failed, Late, bool()) \
   X(runExitHandlers, run_exit_handlers, Early, void()) \
+  /* checks/Checks.cpp. The first two may give `refused`, which only the first has recorded. */ \
+  X(checkAddress, check_address, Late, uint64_t(uint64_t address, OMP_SPIRV_ACCESS)) \
+  X(tryRange, try_range, Late, \
+    uint64_t(uint64_t address, uint64_t bytes, uint32_t site, checks::Access)) \
+  X(reportOutside, report_outside, Late, \
+    void(uint64_t offset, OMP_SPIRV_ACCESS, uint32_t object, uint64_t objectBytes)) \
   /* LongDouble.cpp. A number is its significand, and a `top` of sign and exponent. */ \
   X(x87Add, x87_add, Early, uint64_t(uint64_t, uint32_t, uint64_t, uint32_t, uint32_t *top)) \
   X(x87Multiply, x87_multiply, Early, \

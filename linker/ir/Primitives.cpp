@@ -44,6 +44,12 @@ void setPrimitiveAttributes(Function &function) {
   }
   if (effect == Effect::Shows)
     function.addFnAttr(Attribute::NoMerge);
+  if (effect == Effect::Checks) {
+    function.setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
+    function.addFnAttr(Attribute::NoMerge);
+    // Inlining is what shows most checks to be needless.
+    function.addFnAttr("call-inline-cost", "0");
+  }
   if (effect == Effect::Pure)
     function.setSpeculatable();
   if (effect == Effect::Meets)

@@ -11,11 +11,12 @@ namespace ompspirv {
 enum Space : unsigned { PrivateSpace = 0, GlobalSpace = 1, LocalSpace = 3, GenericSpace = 4 };
 
 enum class Effect : uint8_t {
-  Pure,  ///< A function of its arguments alone, for as long as one thread runs one region.
-  Marks, ///< Stays where it is, and touches no memory of the program's.
-  Meets, ///< Several threads must reach the same call.
-  Ends,  ///< Does not return.
-  Shows, ///< Stays where it is, and lets a debugger read and change the program's memory there.
+  Pure,   ///< A function of its arguments alone, for as long as one thread runs one region.
+  Marks,  ///< Stays where it is, and touches no memory of the program's.
+  Checks, ///< The same, but may not return, so no access that could fault moves above it.
+  Meets,  ///< Several threads must reach the same call.
+  Ends,   ///< Does not return.
+  Shows,  ///< Stays where it is, and lets a debugger read and change the program's memory there.
   Any,
 };
 

@@ -48,6 +48,7 @@ struct Program {
   std::string libraryFolder;
   /// For tests: a region runs in gangs whenever it can, whatever it gains.
   bool alwaysGangs = false;
+  bool isSanitized = false;
   /// Set while the image for debuggers is made.
   const SourceMarks *sourceMarks = nullptr;
   std::vector<KernelSource> kernels;

@@ -3,6 +3,7 @@
 #include "common/Error.h"
 #include "tools/clang/DeviceCode.h"
 #include "tools/clang/Hip.h"
+#include "tools/clang/Sanitizer.h"
 #include "tools/clang/Stock.h"
 
 #include <llvm/Support/Program.h>
@@ -19,9 +20,14 @@ namespace {
 
 std::optional<Arguments> configuredArguments(const Arguments &given,
                                              const std::filesystem::path &configuration) {
-  if (auto forHip = hipArguments(given, configuration.parent_path()))
-    return forHip;
-  return offloadingArguments(given, configuration);
+  std::optional<Arguments> arguments = hipArguments(given, configuration.parent_path());
+  if (!arguments)
+    arguments = offloadingArguments(given, configuration);
+  if (arguments) {
+    const Arguments added = sanitizerArguments(given, configuration.parent_path());
+    arguments->insert(arguments->begin(), added.begin(), added.end());
+  }
+  return arguments;
 }
 
 /// ccache knows a file by what -E prints, and that is the host's text alone: it would reuse an

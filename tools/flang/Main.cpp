@@ -3,6 +3,7 @@
 #include "common/Error.h"
 #include "common/Settings.h"
 #include "tools/clang/DeviceCode.h"
+#include "tools/clang/Sanitizer.h"
 #include "tools/clang/Stock.h"
 #include "tools/flang/Offloading.h"
 
@@ -36,11 +37,13 @@ bool takeOffloadOptions(Arguments &arguments, Offloading &offloading) {
     } else if (option.contains("spirv64") &&
                (option.starts_with("-fopenmp-targets=") || option.starts_with("--offload"))) {
       throw Error("flang cannot offload to spirv64 and another target at once");
-    } else {
+    } else if (option != "-fsanitize=address" && option != "-fno-sanitize=address") {
       offloading.isVerbose |= option == "-v";
       rest.push_back(*argument);
     }
   }
+  if (checksKernels(arguments))
+    offloading.linkerOptions.emplace_back(sanitizeOption);
   arguments = rest;
   return targetsSpirv;
 }

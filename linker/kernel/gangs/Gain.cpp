@@ -17,6 +17,7 @@ constexpr double scatteredAccess = 56;
 constexpr double laneOverhead = 5;
 /// To save a thread's or a gang's state at a barrier, and pick it up again.
 constexpr double suspension = 14;
+constexpr double rangeTest = 3;
 /// A processor could run this many more while an addition waits for the one before.
 constexpr double waitForSum = 6;
 
@@ -34,6 +35,10 @@ double scalarCostOf(const Instruction &instruction) {
   if (const auto *call = dyn_cast<CallInst>(&instruction)) {
     if (calleeName(call) == primitive::barrier)
       return suspension;
+    if (calleeName(call) == primitive::check)
+      return rangeTest;
+    if (calleeName(call) == primitive::outside)
+      return 0;
     if (const Function *callee = call->getCalledFunction(); !callee->isDeclaration())
       return callee->getInstructionCount();
     if (call->getType()->isFloatingPointTy() && isCostly(*call))
@@ -56,8 +61,10 @@ double accessCostOf(const Instruction &access, const Variation &variation) {
 /// For 16 lanes.
 double gangCostOf(const Instruction &instruction, const Variation &variation) {
   const double scalar = scalarCostOf(instruction);
-  if (variation.stepOf(&instruction))
+  if (variation.stepOf(&instruction) || calleeName(&instruction) == primitive::outside)
     return scalar;
+  if (calleeName(&instruction) == primitive::check)
+    return rangeTest * (variation.stepOf(instruction.getOperand(0)) ? 2 : 4);
   const Treatment treatment = treatmentOf(instruction, variation);
   if (treatment == Treatment::Access)
     return accessCostOf(instruction, variation);
@@ -119,7 +126,8 @@ bool suitsLlvmsVectoriser(const Loop &loop, LoopAnalyses &analyses) {
          none_of(
              body,
              [](const Instruction &each) {
-               return isa<CallInst>(each) && each.mayHaveSideEffects();
+               return isa<CallInst>(each) && each.mayHaveSideEffects() &&
+                      calleeName(&each) != primitive::check;
              });
 }
 

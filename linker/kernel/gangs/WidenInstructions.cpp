@@ -250,6 +250,8 @@ void Widener::widenInstruction(Instruction &instruction) {
     result = emitWarpOperation(cast<CallInst>(instruction));
     break;
   case Treatment::LaneByLane:
+    if (calleeName(&instruction) == primitive::check)
+      return widenCheck(cast<CallInst>(instruction));
     if (auto *atomic = dyn_cast<AtomicRMWInst>(&instruction); !atomic || !addTogether(*atomic))
       runLaneByLane(instruction);
     return;

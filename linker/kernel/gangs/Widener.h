@@ -42,6 +42,8 @@ private:
   Wide emitWarpOperation(CallInst &call);
   bool addTogether(AtomicRMWInst &atomic);
   void runLaneByLane(Instruction &instruction);
+  // WidenChecks.cpp
+  void widenCheck(CallInst &call);
 
   Wide forEachPart(function_ref<Value *(unsigned part)> emit) const;
   Value *wide(Value *value, unsigned part);
@@ -67,6 +69,8 @@ private:
   DenseSet<const Loop *> divergentLoops;
   DenseSet<const BranchInst *> alwaysTaken;
   SmallVector<Access> accesses;
+  /// A number for each object that checks go to.
+  DenseMap<const Value *, uint32_t> checkCaches;
 };
 
 } // namespace ompspirv

@@ -25,7 +25,8 @@ SmallVector<Instruction *> accessesOf(const Loop &loop) {
     for (Instruction &instruction : *block)
       if (instruction.mayReadOrWriteMemory() &&
           !isa<AssumeInst, NoAliasScopeDeclInst>(instruction) &&
-          calleeName(&instruction) != primitive::loopSize)
+          calleeName(&instruction) != primitive::loopSize &&
+          calleeName(&instruction) != primitive::check)
         accesses.push_back(&instruction);
   return accesses;
 }

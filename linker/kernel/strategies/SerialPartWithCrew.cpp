@@ -20,6 +20,9 @@ Objection object(Unit &unit) {
   // Each group would find its own.
   if (!directCallers(*unit.module, {primitive::teamVariable, primitive::dynamicTeamMemory}).empty())
     return "it uses team memory";
+  // A group that such a check ends would leave the others waiting.
+  if (!directCallers(*unit.module, {primitive::check, primitive::outside}).empty())
+    return "its accesses are checked";
   return std::nullopt;
 }
 
