@@ -57,7 +57,8 @@ std::string buildDebugImage(Program &program, LinkOptions options, size_t worker
 } // namespace
 
 DebugImage::DebugImage(Program &program, const LinkOptions &options, size_t workers) {
-  if (any_of(*program.module, isDebuggable))
+  // The host's half of the sanitizer knows only the ordinary image's globals.
+  if (!program.isSanitized && any_of(*program.module, isDebuggable))
     task.emplace([&] { return buildDebugImage(program, options, workers); });
 }
 
