@@ -5,8 +5,8 @@
 // RUN:   not --crash %run %t $fault 2>&1 | FileCheck %s --check-prefixes=CHECK,$fault || exit 1; \
 // RUN: done
 // RUN: %run env LIBOMPTARGET_SPIRV_CHECKS=addresses ASAN_OPTIONS=detect_leaks=0 %t UNWRITTEN | grep survived
-// PoCL takes seconds to build each of these.
-// UNSUPPORTED: pocl
+// PoCL takes seconds to build each of these, and Level Zero runs the GPU shape.
+// UNSUPPORTED: pocl, intel-cpu && shape-gpu
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
