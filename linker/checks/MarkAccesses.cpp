@@ -105,7 +105,8 @@ void markFunction(Function &function) {
       place = concat(location->getFilename().str(), ':', location.getLine(),
                      location.getCol() != 0 ? concat(':', location.getCol()) : "");
     const auto siteOf = [&](const MemoryUse &use) -> Metadata * {
-      return MDString::get(function.getContext(), place + '\n' + name + '\n' + nameOf(use.pointer));
+      return MDString::get(function.getContext(),
+                           concat(place, '\n', name, '\n', nameOf(use.pointer)));
     };
     instruction.setMetadata(siteNote,
                             MDNode::get(function.getContext(), map_to_vector(uses, siteOf)));

@@ -37,7 +37,7 @@ static void before(int *a) {
       sum += a[10 * row + column - 1];
 }
 
-static void allocation(int *a) {
+static void allocation(__attribute__((unused)) int *a) {
   // ALLOCATION: error: a kernel writes outside an allocation, at {{.*}}faults.c:[[@LINE+6]]:
   // ALLOCATION: by: iteration i = 100 (thread
   // ALLOCATION: memory: element 100 of 100, just past the end of an allocation (400 bytes {{.*}}faults.c:[[@LINE+1]]
@@ -135,7 +135,7 @@ static void unmapped(int *a) {
   a[5] = 1;
 }
 
-static void freed(int *a) {
+static void freed(__attribute__((unused)) int *a) {
   // FREED: error: a kernel writes memory that has been freed, at {{.*}}faults.c:[[@LINE+6]]:
   // FREED: allocated at {{.*}}faults.c:[[@LINE+1]], freed at {{.*}}faults.c:[[@LINE+2]]
   int *old = omp_target_alloc(n * sizeof(int), omp_get_default_device());
@@ -165,7 +165,7 @@ static void partly(int *a) {
     sum += a[i];
 }
 
-static void heap(int *a) {
+static void heap(__attribute__((unused)) int *a) {
   // HEAP: error: a kernel writes outside memory that a kernel allocated, at {{.*}}faults.c:[[@LINE+5]]:
 #pragma omp target
   {

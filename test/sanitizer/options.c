@@ -12,8 +12,9 @@
 // RUN: echo 'const char *__asan_default_options(void) { return ""; }' > %t.own.c
 // RUN: %offload-cc -Werror -fsanitize=address %t.o %t.own.c -o %t.own
 // RUN: not grep _sanitizer_defaults %t.own
-int main(int argc, char **argv) {
-#pragma omp target map(argc)
-  argc--;
-  return argc;
+int main(void) {
+  int left = 1;
+#pragma omp target map(left)
+  left--;
+  return left;
 }

@@ -101,8 +101,7 @@ void heapAndLibrary() {
   int last = 0;
 #pragma omp target map(alloc : text) map(from : copied, last)
   {
-    auto *cells = static_cast<int *>(malloc(sizeof(int)));
-    cells = static_cast<int *>(realloc(cells, 4 * sizeof(int)));
+    auto *cells = static_cast<int *>(realloc(malloc(sizeof(int)), 4 * sizeof(int)));
     cells[3] = 4;
     memset(copied, 0, sizeof copied);
     memcpy(copied, cells + 3, sizeof(int));

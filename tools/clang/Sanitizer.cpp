@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 namespace ompspirv {
@@ -13,9 +14,12 @@ using llvm::StringRef;
 bool asksForAddress(const Arguments &given, bool countsHostOnly) {
   bool asks = false;
   for (auto argument = given.begin(); argument != given.end(); ++argument) {
-    if (forwardsNext(*argument) && argument + 1 != given.end() &&
-        !(*argument++ == "-Xarch_host" && countsHostOnly))
-      continue;
+    if (forwardsNext(*argument) && argument + 1 != given.end()) {
+      const bool counts = *argument == "-Xarch_host" && countsHostOnly;
+      ++argument;
+      if (!counts)
+        continue;
+    }
     StringRef list = *argument;
     const bool adds = list.consume_front("-fsanitize=");
     if (adds || list.consume_front("-fno-sanitize="))
@@ -28,7 +32,7 @@ bool asksForAddress(const Arguments &given, bool countsHostOnly) {
 
 /// The sanitizer's runtime has weak ones already, so ours must be strong, and would clash.
 bool definesOwnDefaults(StringRef argument) {
-  if (argument.starts_with("-") || !std::filesystem::is_regular_file(argument.str()))
+  if (argument.starts_with("-") || !llvm::sys::fs::is_regular_file(argument))
     return false;
   const auto file = llvm::MemoryBuffer::getFile(argument, /*IsText=*/false,
                                                 /*RequiresNullTerminator=*/false);
