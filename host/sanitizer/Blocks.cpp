@@ -87,8 +87,8 @@ void allocated(OffloadDevice &device, OffloadDevice::Storage storage, uint64_t s
   // The host writes the other kinds without a word.
   if (storage.kind == TGT_RTL_MEMORY_DEVICE && Ledger::get().checksValues) {
     record->definedParts = 0;
-    SideQueue(device).fill((record->begin - sizeof(uint64_t)) & -blockAlignment, checks::freshByte,
-                           size + 2 * blockAlignment);
+    SideQueue::fillNow(device, (record->begin - sizeof(uint64_t)) & -blockAlignment,
+                       checks::freshByte, size + 2 * blockAlignment);
   }
   const std::scoped_lock lock(Ledger::get().mutex);
   Ledger::get().add(record);

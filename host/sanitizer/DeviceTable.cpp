@@ -121,11 +121,13 @@ void DeviceTable::send(const SideQueue &queue, const CheckedImage &image, bool a
   queue.fill(marksAddress, 0, std::span(marks).size_bytes());
   if (std::exchange(image.tableAddress, storage) != storage)
     queue.write(image.tableCell, &storage, sizeof storage);
+  queue.wait();
 }
 
 void DeviceTable::fetch(const SideQueue &queue) {
   queue.read(&header(), storage, sizeof(checks::Table));
   queue.read(marks.data(), marksAddress, std::span(marks).size_bytes());
+  queue.wait();
   isHeapMarked |= header().hasMarkedHeap != 0;
 }
 

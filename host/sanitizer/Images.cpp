@@ -162,7 +162,7 @@ void imageUnloading(OffloadDevice &device, tgt_rtl_image *image) {
   // The table would be out of date for its destructors.
   DeviceTable::of(device).distrustHeap();
   if (!checked.empty())
-    SideQueue(device).fill(checked.mapped()->tableCell, 0, sizeof(Address));
+    SideQueue::fillNow(device, checked.mapped()->tableCell, 0, sizeof(Address));
 }
 
 } // namespace ompspirv::sanitizer
