@@ -72,7 +72,8 @@ SetVector<StoreInst *> findCounterStores(CallInst &sharing) {
       else if (store == nullptr || !isDerived(store->getValueOperand()) ||
                !isa<AllocaInst>(variable) || own.contains(variable) || variables.contains(variable))
         continue;
-      else if (isa<LoadInst>(store->getValueOperand()))
+      else if (const auto *copied = dyn_cast<LoadInst>(store->getValueOperand());
+               copied != nullptr && withoutCasts(copied->getPointerOperand()) == variables.front())
         variables.insert(variable);
       else if (store->getValueOperand()->getType()->isIntegerTy())
         stores.insert(store);
