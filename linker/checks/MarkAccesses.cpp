@@ -36,13 +36,19 @@ std::string nameOfVariable(Value *variable) {
 }
 
 /// What a pointer points into, without any indices.
-std::string nameOf(Value *pointer) {
+std::string nameOf(Value *pointer, bool followsCopies = true) {
   if (std::string name = nameOfVariable(pointer); !name.empty())
     return name;
+  // Clang may keep a captured variable's address in a local of its own.
+  if (isa<AllocaInst>(pointer) && followsCopies)
+    for (User *user : pointer->users())
+      if (auto *store = dyn_cast<StoreInst>(user);
+          store != nullptr && store->getPointerOperand() == pointer)
+        return nameOf(store->getValueOperand(), false);
   if (!isa<AddrSpaceCastOperator, LoadInst, GEPOperator>(pointer))
     return "";
   Value *from = cast<User>(pointer)->getOperand(0);
-  const std::string outer = nameOf(from);
+  const std::string outer = nameOf(from, followsCopies);
   const auto *step = dyn_cast<GetElementPtrInst>(pointer);
   const bool isMember =
       step != nullptr && step->getSourceElementType()->isStructTy() && step->getNumIndices() == 2;
