@@ -130,9 +130,18 @@ Value *emitWide(IRBuilderBase &builder, Value *value) {
   return builder.Insert(wide);
 }
 
+/// `insert-checks` finds a loop's counters by their stores.
+void keepStoresTo(AllocaInst *counter) {
+  Instruction *copy = counter->clone();
+  copy->insertBefore(counter->getIterator());
+  for (User *user : counter->users())
+    if (auto *store = dyn_cast<StoreInst>(user))
+      IRBuilder<>(store).CreateStore(store->getValueOperand(), copy);
+}
+
 /// LLVM would forget that a subscript such as `i + 1` cannot wrap round, and work out each address
 /// by itself.
-void widenSubscripts(Function &function) {
+void widenSubscripts(Function &function, bool isSanitized) {
   SetVector<AllocaInst *> counters;
   for (StoreInst *store : instructionsOf<StoreInst>(function))
     if (auto *local = dyn_cast<AllocaInst>(store->getPointerOperand());
@@ -140,6 +149,8 @@ void widenSubscripts(Function &function) {
       counters.insert(local);
   if (counters.empty())
     return;
+  if (isSanitized)
+    for_each(counters, keepStoresTo);
   DominatorTree tree(function);
   PromoteMemToReg(counters.getArrayRef(), tree);
   for (SExtInst *subscript : instructionsOf<SExtInst>(function))
@@ -162,7 +173,7 @@ void repairFlangOutput(Program &program) {
       MergeBlockIntoPredecessor(&block);
     moveSmallTemporaries(*function);
     tidyLocals(*function);
-    widenSubscripts(*function);
+    widenSubscripts(*function, program.isSanitized);
     // Only one thread runs a kernel's own function.
     const bool isKernel = function->getCallingConv() == CallingConv::SPIR_KERNEL;
     for (CallInst *barrier : callsIn(*function, "__kmpc_barrier"))
