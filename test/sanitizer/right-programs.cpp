@@ -1,6 +1,6 @@
 // What looks like a fault and is none gets neither an error nor a warning, nor a report of leaks.
-// RUN: %offload-cc -fPIC -shared %S/Inputs/plain-library.c -o %t.so
-// RUN: %offload-cxx -g -fsanitize=address %s %t.so -o %t
+// RUN: %offload-cc -fPIC -shared %S/Inputs/plain-library.c -o %t.so -Wl,-soname,$(basename %t.so)
+// RUN: %offload-cxx -g -fsanitize=address %s %t.so -o %t -Wl,-rpath,'$ORIGIN'
 // RUN: %run %t 2>&1 | FileCheck %s --implicit-check-not='{{warning|error|Sanitizer}}'
 #include "check.h"
 
