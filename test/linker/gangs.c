@@ -130,9 +130,12 @@ void stirs(unsigned *a, int n, int rounds) {
 
 void limited(float *a, int n, int teams, int threads) {
 #pragma omp target teams distribute parallel for num_teams(teams) thread_limit(threads)
-  for (int i = 0; i < n; i++)
-    for (float x = a[i]; x < 100; x = (x * x) + 1)
-      a[i] += 1;
+  for (int i = 0; i < n; i++) {
+    float x = a[i];
+    while (x < 100)
+      x = (x * x) + 1;
+    a[i] = x;
+  }
 }
 
 void rowTimesColumn(float *y, const float *table, const float *x, int n) {

@@ -12,7 +12,7 @@
 namespace ompspirv {
 namespace {
 
-constexpr StringLiteral isVectorised = "llvm.loop.isvectorized";
+constexpr const char *isVectorised = "llvm.loop.isvectorized";
 
 unsigned widthOf(const Type *type) {
   return type->isVectorTy() ? cast<FixedVectorType>(type)->getNumElements() : 1;
@@ -152,7 +152,7 @@ void vectoriseOverRecords(Module &module, function_ref<void()> vectorise) {
     loop.setLoopID(makePostTransformationMetadata(module.getContext(), loop.getLoopID(),
                                                   {attribute::parallelAccesses}, {}));
     if (!chosen.contains(loop.getHeader()))
-      addStringMetadataToLoop(&loop, isVectorised.data(), 1);
+      addStringMetadataToLoop(&loop, isVectorised, 1);
     loop.getHeader()->getParent()->addFnAttr(joinsAccesses);
   });
   vectorise();
