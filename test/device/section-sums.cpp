@@ -53,6 +53,27 @@ void checkOtherForms(int count) {
   CHECK(fixed[0] == 10 && fixed[39] == 10 && data == std::vector<int>(count, 600 / count));
 }
 
+int firstBin = 1;
+long binCount = 3;
+
+template <class T>
+void checkGlobalBounds() {
+  firstBin = 2;
+  binCount = 5;
+  std::vector<T> sums(8);
+  std::vector<T> tops(8);
+  T *sum = sums.data();
+  T *top = tops.data();
+#pragma omp target teams distribute parallel for reduction(+ : sum[0 : binCount])
+  for (int i = 0; i < 100; i++)
+    ++sum[i % binCount];
+#pragma omp target teams distribute parallel for reduction(max : top[firstBin : binCount - 1])
+  for (int i = 0; i < 100; i++)
+    top[2 + (i % 4)] = top[2 + (i % 4)] > i ? top[2 + (i % 4)] : i;
+  CHECK(sums == (std::vector<T>{20, 20, 20, 20, 20, 0, 0, 0}));
+  CHECK(tops == (std::vector<T>{0, 0, 96, 97, 98, 99, 0, 0}));
+}
+
 } // namespace
 
 int main(int argc, char ** /*argv*/) {
@@ -62,5 +83,7 @@ int main(int argc, char ** /*argv*/) {
   }
   checkSums<float>(10 * argc);
   checkSums<unsigned long>(10 * argc);
+  checkGlobalBounds<int>();
+  checkGlobalBounds<long>();
   checkOtherForms(3 * argc);
 }

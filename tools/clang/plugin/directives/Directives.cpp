@@ -13,11 +13,14 @@ namespace ompspirv {
 namespace {
 
 constexpr std::array directiveRepairs = {
-    captureGlobalsInTasks,   shareScalars,           returnLastValues,
-    widenLinearSteps,        captureLinearSteps,     dropHarmfulClauses,
-    keepOneLoopCopy,         refuseHiddenCopies,     repairScans,
-    matchArguments,          compareLayouts,         honourNowaitConditions,
-    finishDependentCounters, finishTaskloopCounters, loosenSchedules,
+    captureGlobalsInTasks,  shareScalars,
+    returnLastValues,       widenLinearSteps,
+    captureLinearSteps,     captureSectionBounds,
+    dropHarmfulClauses,     keepOneLoopCopy,
+    refuseHiddenCopies,     repairScans,
+    matchArguments,         compareLayouts,
+    honourNowaitConditions, finishDependentCounters,
+    finishTaskloopCounters, loosenSchedules,
     addToSections,
 };
 

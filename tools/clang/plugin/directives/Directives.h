@@ -22,6 +22,7 @@ void loosenSchedules(const Directive &directive);
 void addToSections(const Directive &directive);
 void widenLinearSteps(const Directive &directive);
 void captureLinearSteps(const Directive &directive);
+void captureSectionBounds(const Directive &directive);
 void dropHarmfulClauses(const Directive &directive);
 void keepOneLoopCopy(const Directive &directive);
 void refuseHiddenCopies(const Directive &directive);
@@ -45,6 +46,8 @@ using Captures = llvm::SmallVector<Capture>;
 Captures capturesOf(clang::CapturedStmt &region);
 /// A region with the same body, to put in this one's place.
 clang::CapturedStmt *withCaptures(clang::CapturedStmt &region, const Captures &captures);
+/// Declares the variables before the directive, and gives each of its regions their values.
+void evaluateBefore(const Directive &directive, llvm::ArrayRef<clang::VarDecl *> variables);
 /// Does nothing unless the region takes the variable's value.
 void captureByReference(clang::CapturedStmt &region, clang::VarDecl &variable);
 /// Clang lists each scalar that a target construct takes by value in a clause of its own making.
