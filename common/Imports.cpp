@@ -121,6 +121,14 @@ size_t redirectImports(const dl_phdr_info &library, std::initializer_list<Redire
   return changed;
 }
 
+size_t redirectImportsOfOwner(const void *function, std::initializer_list<Redirection> redirections,
+                              std::string_view consequence) {
+  for (const dl_phdr_info &library : loadedLibraries())
+    if (holds(library, function))
+      return redirectImports(library, redirections, consequence);
+  return 0;
+}
+
 void warnNotRedirected(std::string_view library, std::string_view cause,
                        std::string_view consequence) {
   (void)std::fputs(concat("omp-spirv: warning: cannot redirect the calls of ", library, ": ", cause,

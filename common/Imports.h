@@ -30,6 +30,10 @@ struct Redirection {
 size_t redirectImports(const dl_phdr_info &library, std::initializer_list<Redirection> redirections,
                        std::string_view consequence);
 
+/// The same for the loaded library that `function` belongs to.
+size_t redirectImportsOfOwner(const void *function, std::initializer_list<Redirection> redirections,
+                              std::string_view consequence);
+
 /// For a caller who knows that a library should have had something to redirect.
 void warnNotRedirected(std::string_view library, std::string_view cause,
                        std::string_view consequence);

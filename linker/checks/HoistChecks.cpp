@@ -2,14 +2,12 @@
 // last address are known beforehand. If all that lies between them may be used, a copy of the loop
 // without that check runs. Otherwise the loop runs as it was, and finds the very iteration.
 #include "checks/Checks.h"
+#include "support/Loops.h"
 
 #include <llvm/Analysis/AliasAnalysis.h>
-#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/BasicAliasAnalysis.h>
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ScopedNoAliasAA.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TypeBasedAliasAnalysis.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
@@ -36,12 +34,10 @@ struct Hoisting {
   SmallVector<LoadInst *> loads;
 };
 
-class Planner {
+class Planner : public LoopAnalyses {
 public:
   explicit Planner(Function &function)
-      : tree(function), loops(tree), libraryFacts(function.getParent()->getTargetTriple()),
-        library(libraryFacts), assumptions(function),
-        evolution(function, library, assumptions, tree, loops),
+      : LoopAnalyses(function),
         basic(function.getDataLayout(), function, library, assumptions, &tree), aliases(library) {
     aliases.addAAResult(basic);
     aliases.addAAResult(scoped);
@@ -89,9 +85,6 @@ public:
     return hoisting;
   }
 
-  DominatorTree tree;
-  LoopInfo loops;
-
 private:
   /// In the order in which they run.
   SmallVector<Instruction *> onEveryRound(const Loop &loop) {
@@ -109,10 +102,6 @@ private:
     });
   }
 
-  TargetLibraryInfoImpl libraryFacts;
-  TargetLibraryInfo library;
-  AssumptionCache assumptions;
-  ScalarEvolution evolution;
   BasicAAResult basic;
   ScopedNoAliasAAResult scoped;
   TypeBasedAAResult typed{/*UsingTypeSanitizer=*/false};

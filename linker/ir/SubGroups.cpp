@@ -2,6 +2,10 @@
 
 namespace ompspirv {
 
+Value *emitHasSubGroups(IRBuilderBase &builder) {
+  return builder.CreateICmpUGT(emitCall(builder, primitive::subGroupSize), builder.getInt32(1));
+}
+
 Value *emitShuffle(IRBuilderBase &builder, Value *mask, Value *value, Value *distance) {
   const auto shuffle = [&](Value *word) {
     return emitCall(builder, primitive::shuffleXor,

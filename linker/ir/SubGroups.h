@@ -13,6 +13,9 @@ namespace ompspirv {
 /// The function for a primitive has the primitive's name and this.
 inline constexpr StringLiteral maskedSuffix = ".masked";
 
+/// Whether a sub-group has more than one lane.
+Value *emitHasSubGroups(IRBuilderBase &builder);
+
 /// The value that the lane `distance` away in the butterfly has. Any scalar of up to 64 bits.
 Value *emitShuffle(IRBuilderBase &builder, Value *mask, Value *value, Value *distance);
 

@@ -1,6 +1,7 @@
 // A kernel that picks its teams' size when it starts must step through rows by a variable, and ask
 // at each wait and each reduction how large its team is. So it gets a copy for each size that it is
 // likely to pick, in which the steps are offsets and the questions have gone.
+#include "ir/SubGroups.h"
 #include "kernel/Unit.h"
 #include "kernel/regions/Suspension.h"
 
@@ -43,8 +44,7 @@ void copyForUsualLanes(Unit &unit) {
   IRBuilder<> builder(choice->getTerminator());
   // Drivers without sub-groups may not take barriers in a branch, and for them the copies fold
   // away.
-  Value *isUsual =
-      builder.CreateICmpUGT(emitCall(builder, primitive::subGroupSize), builder.getInt32(1));
+  Value *isUsual = emitHasSubGroups(builder);
   for (Value *limit : limits)
     isUsual = builder.CreateAnd(isUsual, builder.CreateIsNull(builder.CreateFreeze(limit)));
   SwitchInst *branch =

@@ -1,6 +1,7 @@
 // A reduction gives each GPU thread many iterations, over which a group's sub-groups drift apart.
 // If they update an array in place, and its rows do not start on a cache line, that costs a seventh
 // of the memory's speed. A barrier every few iterations keeps neighbours on the same lines.
+#include "ir/SubGroups.h"
 #include "kernel/Unit.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -52,8 +53,7 @@ Value *emitCommonCount(IRBuilderBase &builder, Function &region, Value *iteratio
                                      builder.CreateZExt(size, builder.getInt64Ty()));
   Value *allWork =
       builder.CreateOr(builder.CreateIsNull(wanted), builder.CreateICmpUGE(wanted, size));
-  Value *hasSubGroups =
-      builder.CreateICmpUGT(emitCall(builder, primitive::subGroupSize), builder.getInt32(1));
+  Value *hasSubGroups = emitHasSubGroups(builder);
   return builder.CreateSelect(builder.CreateAnd(allWork, hasSubGroups),
                               builder.CreateUDiv(iterations, threads), builder.getInt64(0));
 }

@@ -40,10 +40,8 @@ void CodeCollector::noteLibraryAt(const void *symbol) {
 }
 
 void CodeCollector::watchDriver(const void *function) {
-  for (const dl_phdr_info &library : loadedLibraries())
-    if (holds(library, function))
-      redirectImports(library, {{"mprotect", watchedMprotect}},
-                      "A kernel that crashes will not be named");
+  redirectImportsOfOwner(function, {{"mprotect", watchedMprotect}},
+                         "A kernel that crashes will not be named");
 }
 
 } // namespace ompspirv

@@ -46,13 +46,10 @@ int keepOpen(void * /*library*/) { return 0; }
 void rememberPoclLoads(const void *functionOfPocl) {
   constexpr const char *consequence =
       "Offloading may hang while the program opens or closes a library";
-  for (const dl_phdr_info &library : loadedLibraries())
-    if (holds(library, functionOfPocl) &&
-        redirectImports(library,
-                        {{"dlopen", openFile}, {"dlsym", findSymbol}, {"dlclose", keepOpen}},
-                        consequence) != 0)
-      return;
-  warnNotRedirected("PoCL", "no call of dlopen was found in it that could be", consequence);
+  if (redirectImportsOfOwner(functionOfPocl,
+                             {{"dlopen", openFile}, {"dlsym", findSymbol}, {"dlclose", keepOpen}},
+                             consequence) == 0)
+    warnNotRedirected("PoCL", "no call of dlopen was found in it that could be", consequence);
 }
 
 } // namespace ompspirv::opencl

@@ -29,9 +29,8 @@ const char *readVariable(const char *name) {
 } // namespace
 
 void pinPoclThreads(const void *functionOfPocl) {
-  for (const dl_phdr_info &library : loadedLibraries())
-    if (holds(library, functionOfPocl))
-      redirectImports(library, {{"getenv", readVariable}}, "Short kernels may take longer");
+  redirectImportsOfOwner(functionOfPocl, {{"getenv", readVariable}},
+                         "Short kernels may take longer");
 }
 
 } // namespace ompspirv::opencl
