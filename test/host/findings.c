@@ -1,4 +1,6 @@
 // Under its table, the profile says what wastes much of the time, and is silent about the rest.
+// Each waste here is nearly all that its run does, so that it shows on a fast or a busy machine.
+// test/unit/host/FindingsTest.cpp tries the thresholds, with times that it sets itself.
 // RUN: %offload-cc -g %s -o %t
 // DEFINE: %{profile} = env POCL_CPU_MAX_CU_COUNT=4 LIBOMPTARGET_PLUGIN_PROFILE=T %t
 // DEFINE: %{cpu} = %build/test/run-on pocl cpu %{profile}
@@ -13,14 +15,14 @@
 #include <omp.h>
 #include <string.h>
 
-enum { count = 1 << 21, steps = 10 };
+enum { count = 1 << 20, steps = 500 };
 int field[count];
 int weights[count];
 
 // COPIES: copyEachStep:[[#@LINE+6]] plain loop, vectorised
 // COPIES: % of that time goes to copies of data that has not changed
-// COPIES-DAG: % findings.c:[[#@LINE+4]]: 18 copies to the device of 'field', 'weights', 151.0 MB
-// COPIES-DAG: % findings.c:[[#@LINE+3]]: 10 copies to the host of 'weights', 83.9 MB
+// COPIES-DAG: % findings.c:[[#@LINE+4]]: 998 copies to the device of 'field', 'weights', 4185.9 MB
+// COPIES-DAG: % findings.c:[[#@LINE+3]]: 500 copies to the host of 'weights', 2097.2 MB
 static void copyEachStep(void) {
   for (int step = 0; step < steps; step++) {
 #pragma omp target teams distribute parallel for map(field, weights)
@@ -39,10 +41,12 @@ static void changeEachStep(void) {
   }
 }
 
+// The calls that the compiler makes of one count together.
 static void copyByRoutine(void) {
   void *device = omp_target_alloc(sizeof field, 0);
+#pragma unroll 2
   for (int step = 0; step < steps; step++)
-    // ROUTINE: % findings.c:[[#@LINE+1]]: {{[2-9]}} copies to the device, {{.*}} MB in all
+    // ROUTINE: % findings.c:[[#@LINE+1]]: 499 copies to the device, 2093.0 MB in all
     CHECK(omp_target_memcpy(device, field, sizeof field, 0, 0, 0, omp_get_initial_device()) == 0);
 }
 

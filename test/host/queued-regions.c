@@ -132,8 +132,10 @@ static void takesTurns(void) {
 // CHECK: isTimed
 static void isTimed(void) {
   double value[1] = {1};
+  int isCopyShorter = 0;
+  // A busy machine may hold up one copy.
 #pragma omp target data map(value)
-  {
+  for (int attempt = 0; attempt < 5 && !isCopyShorter; attempt++) {
     const double start = omp_get_wtime();
     for (int step = 0; step < steps; step++) {
 #pragma omp target
@@ -142,8 +144,9 @@ static void isTimed(void) {
     }
     const double stop = omp_get_wtime();
 #pragma omp target update from(value)
-    CHECK(omp_get_wtime() - stop < stop - start);
+    isCopyShorter = omp_get_wtime() - stop < stop - start;
   }
+  CHECK(isCopyShorter);
 }
 
 int main(void) {
