@@ -42,8 +42,8 @@ public:
       : passing(readPassing(kernel)), ownInputs(inputs.size()) {
     passing.resize(ownInputs);
     for (const auto [argument, input] : zip(passing, SmallVector<Value *>(ArrayRef(inputs)))) {
-      if (argument.assignedBytes != 0)
-        assignedScalars.emplace_back(input, argument.assignedBytes);
+      if (argument.copy.bytes != 0)
+        assignedVariables.emplace_back(input, argument.copy);
       for (unsigned word = 0; word < argument.descriptorWords; ++word)
         inputs.push_back(placeholders.emplace_back(new Argument(Type::getInt64Ty(context))).get());
     }
@@ -106,24 +106,24 @@ SmallVector<Passing> ItemList::passArguments(ArrayRef<Value *> variables, Functi
     if (!hasMembers(index))
       refuseUnsaved(items[index]);
     if (isLoop)
-      way.assignedBytes = findAssignedBytes(items[index], inRegion);
-    if (way.assignedBytes != 0)
-      localiseAssignedScalar(&inRegion, way.assignedBytes);
+      way.copy = findOwnCopy(items[index], inRegion);
+    const bool isAssigned = way.copy.bytes != 0;
+    if (isAssigned)
+      localiseAssignedVariable(&inRegion, way.copy);
     const bool isUnlisted = items[index].has(MapFlags::OMP_MAP_IMPLICIT);
     const bool isOptional = isTestedForPresence(variables[position], &inRegion);
     if (items[index].has(MapFlags::OMP_MAP_LITERAL)) {
-      if (isLoop && way.assignedBytes == 0)
+      if (isLoop && !isAssigned)
         way.constant = findConstant(variables[position]);
       readOnlyIfPresent(items[index], variables[position], inRegion, line);
-      way.isByAddress =
-          passAddressIfNeeded(items[index], variables[position], way.assignedBytes != 0);
+      way.isByAddress = passAddressIfNeeded(items[index], variables[position], isAssigned);
     } else {
       passDescriptor(index, way, isLoop ? nullptr : &inRegion);
       if (isFirstprivate(items[index]) && !hasMembers(index))
         items[index].flags =
             MapFlags::OMP_MAP_TARGET_PARAM | MapFlags::OMP_MAP_TO | MapFlags::OMP_MAP_PRIVATE;
     }
-    if (isUnlisted && way.assignedBytes == 0 && isa<ConstantInt>(items[index].size) &&
+    if (isUnlisted && !isAssigned && isa<ConstantInt>(items[index].size) &&
         items[index].has(MapFlags::OMP_MAP_LITERAL | MapFlags::OMP_MAP_PRIVATE))
       copyOnHost(items[index], inRegion);
     if (way.descriptorWords == 0 && mayBeUnlistedText(items[index]))
@@ -184,6 +184,7 @@ OpenMPIRBuilder::InsertPointOrErrorTy OpenMPIRBuilder::createTarget(
     omp::OMPDynGroupprivateFallbackType fallback) {
   SmallString<64> kernel;
   OffloadInfoManager.getTargetRegionEntryFnName(kernel, entry);
+  concurrentPlan = findConcurrentPlan(entry.ParentName, entry.Line);
   std::optional<Receiver> receiver;
   if (Config.isTargetDevice())
     receiver.emplace(kernel, inputs, M.getContext());
@@ -214,7 +215,8 @@ OpenMPIRBuilder::InsertPointOrErrorTy OpenMPIRBuilder::createTarget(
       },
       [&](unsigned index) { return items->findMapper(index, findMapper); }, dependences, isNowait,
       teamBytes, fallback);
-  assignedScalars.clear();
+  assignedVariables.clear();
+  concurrentPlan = {};
   if (after && isNowait && !receiver)
     waitIfOnHost(*this, *after, condition);
   return after;

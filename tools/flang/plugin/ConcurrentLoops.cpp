@@ -1,5 +1,5 @@
-// Flang makes a region of every `do concurrent`, even of one in device code, where it then drops
-// it.
+// Readies each `do concurrent` for the pass that makes a region of it. Flang does that even to one
+// in device code, where it then drops the region.
 #include "Mlir.h"
 
 #include <llvm/Support/CommandLine.h>
@@ -37,16 +37,50 @@ SetVector<Operation *> findDeviceProcedures(Operation &module) {
   return reached;
 }
 
+void refusePresence(Operation &loop) {
+  for (Operation *query : loop.inside("fir.is_present"))
+    if (query->operand(0).typeText().starts_with("!fir.box<"))
+      refuse(query->place(), "in a `do concurrent`, flang takes an optional array to be present. "
+                             "Call PRESENT before the loop");
+}
+
+/// Flang maps whatever the loop takes from outside. It crashes on an array's shape, and loses a
+/// string's length.
+void repairInputs(Operation &user, Operation &loop) {
+  for (const mlir::Value input : user.operands()) {
+    Operation *definition = input.getDefiningOp();
+    if (definition == nullptr || loop.isProperAncestor(definition))
+      continue;
+    const std::string type = input.typeText();
+    if (type.starts_with("!fir.shape") || definition->is("arith.constant")) {
+      Operation *copy = mlir::OpBuilder(&user).clone(*definition);
+      user.replaceUsesOfWith(input, copy->result(0));
+      repairInputs(*copy, loop);
+    } else if (definition->is("hlfir.declare") &&
+               definition->numbers("operandSegmentSizes")[2] != 0 &&
+               !StringRef(definition->operand(0).typeText()).contains("!fir.box<")) {
+      refuse(user.place(),
+             "flang cannot give the string '" +
+                 StringRef(definition->attribute("uniq_name")).rsplit('E').second +
+                 "' to a `do concurrent` on a device. Write the loop with `!$omp target`");
+    }
+  }
+}
+
 } // namespace
 
 void keepDeviceLoopsSerial(Operation &module, bool isDevice) {
   if (!offloadsConcurrentLoops)
     return;
   for (Operation *loop : module.inside(concurrent))
-    if (loop->within("omp.target") != nullptr)
+    if (loop->within("omp.target") != nullptr) {
       serialLoops.insert(loop);
-    else if (loop->within(concurrent) == nullptr)
-      refuseSharedTemporaries(*loop);
+    } else if (loop->within(concurrent) == nullptr) {
+      refusePresence(*loop);
+      planSharedTemporaries(*loop);
+      for (Operation *user : loop->inside("fir.do_concurrent.loop").front()->inside())
+        repairInputs(*user, *loop);
+    }
   if (!isDevice)
     return;
   // The host may call the procedure too. So one loop becomes its kernel, and a copy stays.

@@ -231,6 +231,16 @@ private:
   Value *step;
 };
 
+/// Gives a loop whose only iteration runs all of this one's, in order.
+CanonicalLoopInfo *wrapInOneIteration(OpenMPIRBuilder &openMP, CanonicalLoopInfo *loop,
+                                      const DebugLoc &location) {
+  collapsedTrips.erase(loop);
+  Value *all = IRBuilder<>(loop->getPreheader()->getTerminator())
+                   .CreateBinaryIntrinsic(Intrinsic::umax, loop->getTripCount(),
+                                          ConstantInt::get(loop->getIndVarType(), 1));
+  return openMP.tileLoops(location, loop, all).front();
+}
+
 OMPScheduleType baseOf(omp::ScheduleKind kind, const Value *chunk) {
   switch (kind) {
   case omp::OMP_SCHEDULE_Dynamic:
@@ -275,7 +285,9 @@ OpenMPIRBuilder::InsertPointOrErrorTy OpenMPIRBuilder::applyWorkshareLoop(
     omp::ScheduleKind kind, Value *chunk, bool isSimd, bool isMonotonic, bool isNonmonotonic,
     bool isOrdered, WorksharingLoopType loopType, bool isSinglePass, bool hasTeamSchedule,
     Value *teamChunk) {
-  localiseAssignedScalars(*loop, locals);
+  if (concurrentPlan.isSerial)
+    loop = wrapInOneIteration(*this, loop, location);
+  localiseAssignedVariables(*loop, locals);
   for (Value **size : {&chunk, &teamChunk})
     if (*size != nullptr)
       *size = IRBuilder<>(loop->getPreheader()->getTerminator())

@@ -5,15 +5,19 @@
 using namespace ompspirv;
 
 LogicalResult mlir::PassManager::run(Operation *module) {
+  const auto run = reinterpret_cast<LogicalResult (*)(PassManager *, Operation *)>(findStock());
   static bool isRepaired = false;
-  if (!std::exchange(isRepaired, true)) {
-    copyOutsiders(*module);
-    dissolveUnsoundWorkdistribute(*module);
-    repairMapOperations(*module);
-    const bool isDevice = module->attribute("omp.is_target_device") == "true";
-    if (isDevice)
-      keepCallsForPrivates(*module);
-    keepDeviceLoopsSerial(*module, isDevice);
-  }
-  return reinterpret_cast<LogicalResult (*)(PassManager *, Operation *)>(findStock())(this, module);
+  if (std::exchange(isRepaired, true))
+    return run(this, module);
+  copyOutsiders(*module);
+  dissolveUnsoundWorkdistribute(*module);
+  repairMapOperations(*module);
+  const bool isDevice = module->attribute("omp.is_target_device") == "true";
+  if (isDevice)
+    keepCallsForPrivates(*module);
+  keepDeviceLoopsSerial(*module, isDevice);
+  const LogicalResult result = run(this, module);
+  if (result.succeeded())
+    declareCopiesInLoops(*module);
+  return result;
 }

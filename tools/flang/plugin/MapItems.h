@@ -89,8 +89,8 @@ private:
 void refuseUnsaved(const MapItem &item);
 /// The value of a local of 64 bits, if nothing but one store of a constant can write it.
 std::optional<uint64_t> findConstant(const Value *variable);
-/// The size of a scalar that a `do concurrent` assigns as a whole; or 0.
-unsigned findAssignedBytes(const MapItem &item, const Argument &address);
+/// For a variable of a `do concurrent`. It has no bytes if the iterations share the variable.
+OwnCopy findOwnCopy(const MapItem &item, const Argument &address);
 /// For an item that flang passes by value. Of a CHARACTER, it would pass only the first letter.
 bool passAddressIfNeeded(MapItem &item, Value *variable, bool isAssigned);
 /// For a scalar that no clause names. Flang would let a region that runs on the host change it.

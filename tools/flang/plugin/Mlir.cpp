@@ -1,5 +1,6 @@
 #include "Mlir.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
 using namespace llvm;
@@ -32,6 +33,25 @@ SmallVector<Operation *> Value::users() const {
   for (const Use *use = storage->firstUse; use != nullptr; use = use->next)
     found.push_back(use->user);
   return found;
+}
+
+unsigned Value::argumentNumber() const {
+  struct Argument : Storage {
+    Block *owner;
+    int64_t number;
+  };
+  return static_cast<const Argument *>(storage)->number;
+}
+
+SmallVector<unsigned> Operation::numbers(StringRef key) {
+  const std::string text = attribute(key);
+  SmallVector<StringRef> elements;
+  SplitString(StringRef(text).split(':').second, elements, " ,>");
+  return map_to_vector(elements, [](StringRef element) {
+    auto number = static_cast<unsigned>(element == "true");
+    element.getAsInteger(10, number);
+    return number;
+  });
 }
 
 std::string Operation::attribute(StringRef key) {

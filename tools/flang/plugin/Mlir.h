@@ -60,6 +60,8 @@ struct Value {
   /// The type as it is printed, such as `!fir.ref<f64>`.
   [[nodiscard]] std::string typeText() const;
   [[nodiscard]] llvm::SmallVector<Operation *> users() const;
+  /// For an argument of a block.
+  [[nodiscard]] unsigned argumentNumber() const;
   bool operator==(const Value &) const = default;
 
   struct Storage {
@@ -101,6 +103,8 @@ struct Operation {
   }
   /// As it is printed, without quotes or `@`. Empty if there is none.
   std::string attribute(llvm::StringRef key);
+  /// The elements of an attribute that is an array of integers or of truth values.
+  llvm::SmallVector<unsigned> numbers(llvm::StringRef key);
   [[nodiscard]] Value operand(unsigned index) const { return uses[index].value; }
   [[nodiscard]] llvm::SmallVector<Value> operands() const;
   /// One of the first six.
@@ -195,6 +199,9 @@ void keepDeviceLoopsSerial(mlir::Operation &module, bool isDevice);
 void dissolveUnsoundWorkdistribute(mlir::Operation &module);
 void keepCallsForPrivates(mlir::Operation &module);
 /// For a `do concurrent` that becomes a region.
-void refuseSharedTemporaries(mlir::Operation &loop);
+void planSharedTemporaries(mlir::Operation &loop);
+/// Once such loops are regions. A descriptor that is made before its loop would lead to the shared
+/// variable, and not to the iteration's copy.
+void declareCopiesInLoops(mlir::Operation &module);
 
 } // namespace ompspirv

@@ -39,12 +39,28 @@ BlockSet blocksFrom(BasicBlock *first, const BasicBlock *end = nullptr);
 /// In the generic address space, as flang's own are.
 Value *createLocal(InsertPoint where, Type *type);
 
+/// For a variable of which each iteration of a `do concurrent` gets a copy.
+struct OwnCopy {
+  unsigned bytes = 0;
+  /// It is copied back in pieces of this size, none of which spans two elements.
+  unsigned grain = 0;
+  /// Otherwise, whatever one iteration assigns, all do. That is undefined after the loop.
+  bool mayKeepValue = false;
+};
+
+/// What a `do concurrent` needs for its temporaries that are more than a number.
+struct ConcurrentPlan {
+  /// By flang's symbols. Their sizes are left to the host's list items.
+  StringMap<OwnCopy> copies;
+  bool isSerial = false;
+};
+ConcurrentPlan findConcurrentPlan(StringRef procedure, unsigned line);
+
 /// How the host passes an argument of a kernel, where that differs from flang's way.
 struct Passing {
   /// Where flang would pass its value.
   bool isByAddress = false;
-  /// The size of a scalar that a `do concurrent` assigns.
-  unsigned assignedBytes = 0;
+  OwnCopy copy;
   /// The argument is an array's address. The other words of its descriptor follow the last
   /// argument.
   unsigned descriptorWords = 0;
@@ -62,12 +78,14 @@ StringRef notesFolder();
 /// Has the command look for clauses that flang should have inferred.
 void askForReview();
 
-/// The assigned scalars of the kernel that is being written for the device, and their sizes.
-extern SmallVector<std::pair<Value *, unsigned>> assignedScalars;
+/// For the region that is being written.
+inline ConcurrentPlan concurrentPlan;
+/// The variables of that region that its iterations copy. Only the device's compile knows them yet.
+inline SmallVector<std::pair<Value *, OwnCopy>> assignedVariables;
 /// Gives each iteration of the loop its own copy of those that it uses.
-void localiseAssignedScalars(CanonicalLoopInfo &loop, InsertPoint locals);
+void localiseAssignedVariables(CanonicalLoopInfo &loop, InsertPoint locals);
 /// The same for one more, in the loop that came last. The host learns of them only then.
-void localiseAssignedScalar(Value *variable, uint64_t bytes);
+void localiseAssignedVariable(Value *variable, OwnCopy copy);
 
 /// Keeps apart the variables of a region that lie in one global.
 class CommonVariables {

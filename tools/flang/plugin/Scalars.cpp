@@ -41,19 +41,28 @@ std::optional<uint64_t> findConstant(const Value *variable) {
                                                        : std::nullopt;
 }
 
-unsigned findAssignedBytes(const MapItem &item, const Argument &address) {
+OwnCopy findOwnCopy(const MapItem &item, const Argument &address) {
   const auto *size = dyn_cast<ConstantInt>(item.size);
+  const ItemName name(item.name);
+  const unsigned bytes = size != nullptr ? size->getLimitedValue(UINT_MAX) : 0;
+  if (const auto planned = concurrentPlan.copies.find(name.expression);
+      planned != concurrentPlan.copies.end()) {
+    if (size == nullptr)
+      refuse(name.place(), "the iterations of a `do concurrent` would share the temporary '" +
+                               name.expression.rsplit('E').second + "'. Name it in `local`");
+    return {bytes, planned->second.grain, planned->second.mayKeepValue};
+  }
   constexpr uint64_t mostBytes = 16;
-  if (size == nullptr || size->getZExtValue() > mostBytes || !mayBeWritten(&address))
-    return 0;
+  if (size == nullptr || bytes > mostBytes || !mayBeWritten(&address))
+    return {};
   const auto isWhole = [&](const User *user) {
     return isa<LoadInst>(user) ||
            (isa<StoreInst>(user) && address.getParent()->getDataLayout().getTypeStoreSize(
-                                        user->getOperand(0)->getType()) == size->getZExtValue());
+                                        user->getOperand(0)->getType()) == bytes);
   };
   return item.has(MapFlags::OMP_MAP_LITERAL) || all_of(address.users(), isWhole)
-             ? size->getZExtValue()
-             : 0;
+             ? OwnCopy{bytes, bytes, true}
+             : OwnCopy{};
 }
 
 bool passAddressIfNeeded(MapItem &item, Value *variable, bool isAssigned) {

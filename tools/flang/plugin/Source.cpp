@@ -1,5 +1,6 @@
 // What the plugin needs of the program's text, and the amended text that flang gets in its place.
 #include "MapItems.h"
+#include "Statements.h"
 #include "tools/flang/Notes.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -68,6 +69,7 @@ ErrorOr<std::unique_ptr<WritableMemoryBuffer>>
 WritableMemoryBuffer::getFile(const Twine &path, bool isVolatile, std::optional<Align> alignment) {
   const auto read = reinterpret_cast<decltype(&getFile)>(findStock());
   const std::string amended = notes::amendedSource(notesFolder(), path.str());
+  filesRead.insert(path.str());
   auto file = read(sys::fs::exists(amended) ? amended : path.str(), isVolatile, alignment);
   // LLVM's builder cannot tell a `loop` construct from others. Together with `target` its counter
   // is the region's own.
