@@ -55,7 +55,7 @@ void Descriptor::allocate() {
 }
 
 void Descriptor::release() {
-  heap::release(base);
+  __omp_spirv_deallocate(base);
   base = nullptr;
 }
 

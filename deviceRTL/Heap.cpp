@@ -189,6 +189,11 @@ void release(void *memory) {
     PinnedLists::put(atomic::lowHalf(list), tag.block);
 }
 
+bool holds(const void *memory) {
+  return reinterpret_cast<uint64_t>(memory) - field(LaunchField::Heap) <
+         field(LaunchField::HeapBytes);
+}
+
 char *address(uint32_t number) { return fieldPointer<char>(LaunchField::Heap) + number * unit; }
 
 uint32_t numberOf(const void *memory) {

@@ -12,6 +12,7 @@ void *allocate(uint64_t bytes, uint64_t alignment = defaultAlignment);
 void *allocateOrFail(uint64_t bytes, uint64_t alignment = defaultAlignment);
 void release(void *memory);
 uint64_t usableBytes(const void *memory);
+bool holds(const void *memory);
 
 /// These do nothing, unless checks/Checks.cpp is linked.
 void noteInUse(void *memory, uint64_t bytes, uint64_t usableBytes);

@@ -28,6 +28,12 @@ void *malloc(size_t bytes) { return heap::allocate(bytes); }
 void *aligned_alloc(size_t alignment, size_t bytes) { return heap::allocate(bytes, alignment); }
 void free(void *memory) { heap::release(memory); }
 
+/// Fortran's. A thread's copy of an allocatable array starts out on its stack.
+void __omp_spirv_deallocate(void *memory) {
+  if (heap::holds(memory))
+    heap::release(memory);
+}
+
 int32_t posix_memalign(void **memory, size_t alignment, size_t bytes) {
   *memory = heap::allocate(bytes, alignment);
   return *memory != nullptr ? 0 : outOfMemory;

@@ -153,9 +153,8 @@ void heap::noteFreed(void *memory, uint64_t usableBytes) {
     return;
   table->hasMarkedHeap = 1;
   const auto address = reinterpret_cast<uint64_t>(memory);
-  const bool isInHeap = address - field(LaunchField::Heap) < field(LaunchField::HeapBytes);
   uint8_t *shadow = shadowOf(*table, address) - 1;
-  if (!isInHeap || *shadow == heapFreed) {
+  if (!holds(memory) || *shadow == heapFreed) {
     Fault fault{};
     fault.kind = FaultKind::FreedTwice;
     fault.address = address;

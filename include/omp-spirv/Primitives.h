@@ -291,6 +291,8 @@ using Routine = Type;
   X(stackSave, stack_save, Late, uint64_t()) \
   X(stackRestore, stack_restore, Late, void(uint64_t mark)) \
   X(stackPush, stack_push, Late, void *(uint64_t bytes, uint64_t alignment)) \
+  /* Stdlib.cpp */ \
+  X(deallocate, deallocate, Early, void(void *memory)) \
   /* Messages.cpp and CxxSupport.cpp */ \
   X(uncountedPrintf, uncounted_printf, Early, int32_t(const char *, const uint64_t *arguments)) \
   X(uncountedFprintf, uncounted_fprintf, Early, \

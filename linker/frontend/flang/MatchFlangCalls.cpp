@@ -116,8 +116,14 @@ void matchFlangCalls(Program &program) {
     return;
   for (Function &function : module)
     renameMaths(function);
-  for (Function *function : functions)
+  for (Function *function : functions) {
     refuseWhatIsLacking(*function);
+    for (CallInst *release : callsIn(*function, "free")) {
+      IRBuilder<> builder(release);
+      emitCall(builder, service::deallocate, release->getArgOperand(0))->copyMetadata(*release);
+      release->eraseFromParent();
+    }
+  }
   for (CallInst *call : instructionsOf<CallInst>(module)) {
     auto *callee = dyn_cast<Function>(call->getCalledOperand());
     const bool isFromFlang = call->getFunction()->hasFnAttribute(flang::compiled);

@@ -6,15 +6,16 @@ using namespace ompspirv;
 
 LogicalResult mlir::PassManager::run(Operation *module) {
   const auto run = reinterpret_cast<LogicalResult (*)(PassManager *, Operation *)>(findStock());
-  static bool isRepaired = false;
-  if (std::exchange(isRepaired, true))
+  if (std::exchange(isLowered, true))
     return run(this, module);
   copyOutsiders(*module);
   dissolveUnsoundWorkdistribute(*module);
   repairMapOperations(*module);
   const bool isDevice = module->attribute("omp.is_target_device") == "true";
-  if (isDevice)
-    keepCallsForPrivates(*module);
+  if (isDevice) {
+    keepProcedures(*module);
+    putPrivateArraysOnStack(*module);
+  }
   keepDeviceLoopsSerial(*module, isDevice);
   const LogicalResult result = run(this, module);
   if (result.succeeded())

@@ -35,7 +35,6 @@ struct DictionaryAttr : Attribute {
 };
 struct FlatSymbolRefAttr : Attribute {};
 struct Location : Attribute {};
-struct TypeAttr : Attribute {};
 struct StringAttr : Attribute {
   static StringAttr get(MLIRContext *context, const llvm::Twine &text);
   [[nodiscard]] llvm::StringRef getValue() const;
@@ -47,6 +46,10 @@ struct Type {
   void print(llvm::raw_ostream &stream) const;
   const void *storage;
 };
+struct TypeAttr : Attribute {
+  [[nodiscard]] Type getValue() const;
+};
+struct NamedAttribute;
 Attribute parseAttribute(llvm::StringRef text, MLIRContext *context, Type type = {},
                          size_t *lettersRead = nullptr, bool endsWithNull = false);
 
@@ -178,11 +181,26 @@ struct MapInfoOp {
   Operation *operation;
 };
 
+struct OffloadModuleInterface {
+  [[gnu::visibility("default")]] bool getIsGPU();
+};
+
 } // namespace omp
 } // namespace mlir
 
 namespace fir {
 
+struct AllocaOp {
+  static AllocaOp create(mlir::OpBuilder &builder, mlir::Location place, mlir::Type type,
+                         mlir::ValueRange lengths, mlir::ValueRange extents,
+                         llvm::ArrayRef<mlir::NamedAttribute> attributes);
+  mlir::Operation *operation;
+};
+struct ConvertOp {
+  static ConvertOp create(mlir::OpBuilder &builder, mlir::Location place, mlir::Type type,
+                          mlir::Value value);
+  mlir::Operation *operation;
+};
 struct UndefOp {
   static UndefOp create(mlir::OpBuilder &builder, mlir::Location place, mlir::Type type);
   mlir::Operation *operation;
@@ -192,12 +210,16 @@ struct UndefOp {
 
 namespace ompspirv {
 
+/// Whether flang has finished its first intermediate form.
+inline bool isLowered = false;
+
 // Repairs to flang's first intermediate form, before any of its passes. Each is a file.
 void copyOutsiders(mlir::Operation &module);
 void repairMapOperations(mlir::Operation &module);
 void keepDeviceLoopsSerial(mlir::Operation &module, bool isDevice);
 void dissolveUnsoundWorkdistribute(mlir::Operation &module);
-void keepCallsForPrivates(mlir::Operation &module);
+void keepProcedures(mlir::Operation &module);
+void putPrivateArraysOnStack(mlir::Operation &module);
 /// For a `do concurrent` that becomes a region.
 void planSharedTemporaries(mlir::Operation &loop);
 /// Once such loops are regions. A descriptor that is made before its loop would lead to the shared
