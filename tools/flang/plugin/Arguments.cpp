@@ -111,7 +111,6 @@ SmallVector<Passing> ItemList::passArguments(ArrayRef<Value *> variables, Functi
     if (isAssigned)
       localiseAssignedVariable(&inRegion, way.copy);
     const bool isUnlisted = items[index].has(MapFlags::OMP_MAP_IMPLICIT);
-    const bool isOptional = isTestedForPresence(variables[position], &inRegion);
     if (items[index].has(MapFlags::OMP_MAP_LITERAL)) {
       if (isLoop && !isAssigned)
         way.constant = findConstant(variables[position]);
@@ -128,8 +127,7 @@ SmallVector<Passing> ItemList::passArguments(ArrayRef<Value *> variables, Functi
       copyOnHost(items[index], inRegion);
     if (way.descriptorWords == 0 && mayBeUnlistedText(items[index]))
       askForReview();
-    if (isOptional && !items[index].has(MapFlags::OMP_MAP_LITERAL))
-      mapOnlyIfPresent(items[index]);
+    mapOnlyIfPresent(items[index]);
   }
   return passing;
 }

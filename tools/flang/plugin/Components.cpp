@@ -41,20 +41,26 @@ public:
       return item.name == parent.name && item.flags == members.front().flags &&
              (&item == &members.back() || !isData((&item)[1]));
     };
-    if (members.front().begin == parent.begin)
+    // No name tells a mapper's items apart. Its variable is cut only if it is listed itself.
+    if (members.front().begin == parent.begin &&
+        (directive != Directive::Mapper || parent.begin == parent.base))
       pieces = members.take_while(isPiece);
     members = members.drop_front(pieces.size());
   }
 
   std::optional<MapItem> repair() {
+    keepHostDescriptors();
     const bool isPartial = pieces.empty();
     const bool isNested = any_of(members, [&](const MapItem &item) { return isInPointee(item); });
-    if (isPartial ? isNamed : !isNested)
+    if (isPartial ? isNamed : !isNested && isDescriptor())
       return std::nullopt;
     const bool holdsDescriptors = !isNamed && hasOnlyDescriptors();
-    for (MapItem &piece : pieces)
-      std::tie(piece.begin, piece.size) = std::pair(parent.begin, parent.size);
-    if (isNested && isPartial)
+    // Flang may cut them in the wrong order, and gives each the whole variable's mapper.
+    for (MapItem &piece : pieces) {
+      piece.begin = parent.begin;
+      piece.size = &piece == &pieces.front() ? parent.size : builder.getInt64(0);
+    }
+    if (isPartial)
       spanOwnMembers();
     if (isNested)
       separatePointees(holdsDescriptors);
@@ -71,15 +77,26 @@ private:
     return isa<LoadInst>(object) && object != getUnderlyingObject(parent.base, 0);
   }
 
-  /// Flang's span ends with the last member, wherever in memory that is.
+  /// The host may have allocated the array or moved the pointer since the device got its copy.
+  void keepHostDescriptors() {
+    for (size_t data = 1; data < members.size(); ++data) {
+      if (!isData(members[data]))
+        continue;
+      const MutableArrayRef<MapItem> descriptor = data == 1 ? pieces : members.slice(data - 2, 1);
+      for (MapItem &item : concat<MapItem>(descriptor, members.slice(data - 1, 1)))
+        item.flags &= ~MapFlags::OMP_MAP_FROM;
+    }
+  }
+
+  /// Flang's span ends with the last member, wherever in memory that is, and takes a section for
+  /// a whole array.
   void spanOwnMembers() {
+    parent.size = builder.getInt64(0);
     for (const MapItem &item : members)
       if (!isData(item) && !isInPointee(item)) {
         Value *end = builder.CreateAdd(
             builder.CreatePtrDiff(builder.getInt8Ty(), item.begin, parent.begin), item.size);
-        parent.size = &item == &members.front()
-                          ? end
-                          : builder.CreateBinaryIntrinsic(Intrinsic::smax, parent.size, end);
+        parent.size = builder.CreateBinaryIntrinsic(Intrinsic::smax, parent.size, end);
       }
   }
 

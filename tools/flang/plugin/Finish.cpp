@@ -2,6 +2,7 @@
 #include "Plugin.h"
 #include "common/FortranNames.h"
 
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 
 using namespace ompspirv;
@@ -48,6 +49,14 @@ void castArguments(Function &function) {
           argument.set(IRBuilder<>(call).CreateAddrSpaceCast(argument, type));
 }
 
+/// LLVM gives no line to the call of a region with `depend`, which the verifier refuses under -g.
+void locateCalls(Function &function) {
+  if (DISubprogram *scope = function.getSubprogram())
+    for (Instruction &call : instructions(function))
+      if (isa<CallInst>(call) && !call.getDebugLoc())
+        call.setDebugLoc(DILocation::get(function.getContext(), 0, 0, scope));
+}
+
 /// For an atomic on a complex number, LLVM passes the size of its address.
 void correctAtomicSizes(Module &module) {
   for (const char *name : {"__atomic_load", "__atomic_store", "__atomic_compare_exchange"})
@@ -67,4 +76,5 @@ void OpenMPIRBuilder::finalize(Function *only) {
   const auto finish = stock(&OpenMPIRBuilder::finalize);
   finish(this, only);
   for_each(M, castArguments);
+  for_each(M, locateCalls);
 }

@@ -37,6 +37,8 @@ MapInfoOp MapInfoOp::create(OpBuilder &builder, Location place, Type result, Val
   if (expression.ends_with(")"))
     arrayTypes.try_emplace((expression + StringRef(where).rsplit('"').second.rtrim(')')).str(),
                            StringRef(type.text()).split("!fir.array<").second);
+  if (bounds.count != 0)
+    type = ompspirv::withWholeTexts(type);
   return reinterpret_cast<decltype(&create)>(ompspirv::findStock())(
       builder, place, result, variable, type, flags, capture, pointer, members, indices, bounds,
       mapper, name, isPartial);

@@ -121,8 +121,6 @@ void useElementSize(IRBuilderBase &builder, MapItem &item);
 std::optional<MapItem> coverGaps(IRBuilderBase &builder, MapItem &item, const ItemName &name,
                                  bool isRegion);
 
-/// Whether the procedure or its region asks if this argument is present. `inRegion` may be null.
-bool isTestedForPresence(const Value *variable, const Value *inRegion);
 /// For a scalar that is passed by value. The region cannot ask whether that was present, so the
 /// question is refused at the region's line.
 void readOnlyIfPresent(const MapItem &item, Value *variable, Argument &inRegion, unsigned line);

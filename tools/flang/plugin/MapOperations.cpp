@@ -88,6 +88,22 @@ void markPointers(Operation &mapper, const Mappers &mappers) {
   }
 }
 
+/// For a component such as `real :: x(0:n)`, flang makes a descriptor only to hold the lower
+/// bounds. It would map that in the component's place, as it does for any address that comes from
+/// one.
+void hideDescriptors(Operation &parent) {
+  for (Operation *member : itemsOf(parent)) {
+    const mlir::Value address = member->operand(0);
+    if (address.getDefiningOp() == nullptr || !address.getDefiningOp()->is("fir.box_addr") ||
+        llvm::StringRef(address.typeText()).split("!fir.type<").first.contains('?'))
+      continue;
+    mlir::OpBuilder builder(member);
+    const Operation *same =
+        fir::ConvertOp::create(builder, member->location, address.type(), address).operation;
+    member->replaceUsesOfWith(address, same->result(0));
+  }
+}
+
 /// The item has the number of elements, and nothing has their length.
 void refuseUnknownLength(Operation &item) {
   const Operation *variable = item.operand(0).getDefiningOp();
@@ -101,12 +117,22 @@ void refuseUnknownLength(Operation &item) {
 
 } // namespace
 
+mlir::TypeAttr ompspirv::withWholeTexts(mlir::TypeAttr type) {
+  static const llvm::Regex text(R"(^(!fir.array<[0-9x]*)?(!fir.char<[0-9](,[0-9]+)?>)(>?)$)");
+  const std::string printed = type.text();
+  if (!text.match(printed))
+    return type;
+  return {mlir::parseAttribute(text.sub(R"(\1tuple<\2>\4)", printed), type.getContext())};
+}
+
 void ompspirv::repairMapOperations(Operation &module) {
   for (Operation *region : module.inside("omp.target"))
     dropCopiesOfMapped(*region);
   for (Operation *item : module.inside("omp.map.info"))
-    if (!item->result(0).users().empty())
+    if (!item->result(0).users().empty()) {
       refuseUnknownLength(*item);
+      hideDescriptors(*item);
+    }
   for (Operation *update : module.inside("omp.target_update"))
     markItemsOnTheWay(*update);
   Mappers mappers;

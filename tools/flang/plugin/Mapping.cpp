@@ -4,6 +4,7 @@
 #include "omp-spirv/Flang.h"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
 
 using namespace ompspirv;
 
@@ -28,11 +29,29 @@ void completeData(MapItem &data, const MapItem &pointer, ArrayRef<MapItem> items
   }
 }
 
-/// For an array of assumed shape, flang asks for the device's address of the descriptor.
-void askForData(IRBuilderBase &builder, MapItem &item) {
+/// If the item is a descriptor in a local.
+std::optional<Descriptor> asLocalDescriptor(const MapItem &item) {
   const auto *local = dyn_cast<AllocaInst>(item.base);
   if (local == nullptr || !Descriptor::isType(local->getAllocatedType()))
+    return std::nullopt;
+  return Descriptor{item.base, cast<StructType>(local->getAllocatedType())};
+}
+
+/// For `has_device_addr`, flang copies the descriptor alone.
+void passOnlyIfPresent(IRBuilderBase &builder, MapItem &item) {
+  const std::optional<Descriptor> descriptor = asLocalDescriptor(item);
+  if (!descriptor || !clearIfOptional(*descriptor))
     return;
+  item.base = item.begin = nullIfAbsent(builder, item.base);
+  item.size = builder.CreateSelect(builder.CreateIsNull(item.base), builder.getInt64(0), item.size);
+}
+
+/// For an array of assumed shape, flang asks for the device's address of the descriptor.
+void askForData(IRBuilderBase &builder, MapItem &item) {
+  const std::optional<Descriptor> descriptor = asLocalDescriptor(item);
+  if (!descriptor)
+    return;
+  clearIfOptional(*descriptor);
   item.begin = builder.CreateLoad(builder.getPtrTy(), item.base);
   item.size = builder.getInt64(0);
   item.flags = MapFlags::OMP_MAP_RETURN_PARAM | MapFlags::OMP_MAP_PTR_AND_OBJ;
@@ -79,8 +98,9 @@ ItemList::ItemList(OpenMPIRBuilder &openMP, const OpenMPIRBuilder::MapInfosTy &g
 OpenMPIRBuilder::MapInfosTy &ItemList::write() {
   erase_if(items, [](const MapItem &item) { return item.base == nullptr; });
   for (const MapItem &item : items) {
+    // The runtime would take a pointee whose pointer starts its struct for a C++ reference.
     const uint64_t parent =
-        item.memberOf
+        item.memberOf && !item.has(MapFlags::OMP_MAP_PTR_AND_OBJ)
             ? 1 + std::ranges::find(items, item.memberOf, &MapItem::origin) - items.begin()
             : 0;
     written.BasePointers.push_back(item.base);
@@ -108,17 +128,26 @@ void ItemList::repair(size_t index, Directive directive) {
     if (earlier == item.memberOf || items[earlier].memberOf == item.memberOf)
       if (ItemName(items[earlier].name).isKnown())
         item.name = items[earlier].name;
+  if (!isRegion)
+    mapOnlyIfPresent(item);
+  if (const std::optional<Descriptor> descriptor = Descriptor::of(item); descriptor && !isRegion)
+    clearIfOptional(*descriptor);
   if (item.deviceInfo != OpenMPIRBuilder::DeviceInfoTy::None) {
     if (!isRegion && !item.memberOf && !hasMembers(index))
       askForData(builder, item);
+    else if (isRegion && !hasMembers(index))
+      passOnlyIfPresent(builder, item);
     return;
   }
-  if (!isRegion && isTestedForPresence(item.base, nullptr))
-    mapOnlyIfPresent(item);
   const ItemName name(item.name);
   // A descriptor has the name of its section too, and no constant shape.
   const bool isFolded = isa<Constant>(item.begin) && !name.arrayType().starts_with("?");
-  if (isData || isFolded || item.begin->getName().starts_with("array_offset"))
+  // So has each pointee on the way to a component.
+  const bool isOnTheWay = isData && any_of(drop_begin(items, index + 1), [&](const MapItem &later) {
+                            return item.memberOf && later.memberOf == item.memberOf &&
+                                   ItemName(later.name).expression == name.expression;
+                          });
+  if (!isOnTheWay && (isData || isFolded || item.begin->getName().starts_with("array_offset")))
     repairSection(builder, item, name);
   useElementSize(builder, item);
   if (const std::optional<MapItem> gaps = coverGaps(builder, item, name, isRegion))
@@ -126,7 +155,9 @@ void ItemList::repair(size_t index, Directive directive) {
 }
 
 void ItemList::mapOnlyIfPresent(MapItem &item) {
-  item.size = builder.CreateSelect(builder.CreateIsNull(item.base), builder.getInt64(0), item.size);
+  if (isa<Argument>(item.base) && !item.has(MapFlags::OMP_MAP_LITERAL))
+    item.size =
+        builder.CreateSelect(builder.CreateIsNull(item.base), builder.getInt64(0), item.size);
 }
 
 /// Flang would give the body the host's descriptor, or take the device's data for one.
@@ -147,7 +178,7 @@ void ItemList::describeDeviceArrays(IRBuilderBase &start, InsertPoint locals,
     // The directive's end passes the same list.
     start.CreateStore(data.base, slot);
     Value *address = createLocal(locals, start.getPtrTy());
-    start.CreateStore(copy, address);
+    start.CreateStore(clearIfOptional(*descriptor) ? nullIfAbsent(start, copy) : copy, address);
     info.DevicePtrInfoMap[(data.memberOf ? items[*data.memberOf] : data).base] = {address, address};
   }
 }
@@ -194,7 +225,7 @@ Expected<Function *> OpenMPIRBuilder::emitUserDefinedMapper(
     function_ref<MapInfosOrErrorTy(InsertPointTy, Value *, Value *)> listItems, Type *type,
     StringRef name, CustomMapperCallbackTy findMapper) {
   std::optional<ItemList> items;
-  return stock(&OpenMPIRBuilder::emitUserDefinedMapper)(
+  Expected<Function *> mapper = stock(&OpenMPIRBuilder::emitUserDefinedMapper)(
       this,
       [&](InsertPointTy at, Value *object, Value *begin) -> MapInfosOrErrorTy {
         MapInfosOrErrorTy given = listItems(at, object, begin);
@@ -204,4 +235,10 @@ Expected<Function *> OpenMPIRBuilder::emitUserDefinedMapper(
             .write();
       },
       type, name, findMapper);
+  // Flang leaves its locals in the loop over the elements, where they would fill the stack.
+  if (mapper)
+    for (Instruction &local : make_early_inc_range(instructions(**mapper)))
+      if (isa<AllocaInst>(local) && !local.getParent()->isEntryBlock())
+        local.moveBefore((*mapper)->getEntryBlock().begin());
+  return mapper;
 }

@@ -216,6 +216,9 @@ inline bool isLowered = false;
 // Repairs to flang's first intermediate form, before any of its passes. Each is a file.
 void copyOutsiders(mlir::Operation &module);
 void repairMapOperations(mlir::Operation &module);
+/// For the type of a list item that is an array. Flang would count the start of a section of
+/// CHARACTERs in letters.
+mlir::TypeAttr withWholeTexts(mlir::TypeAttr type);
 void keepDeviceLoopsSerial(mlir::Operation &module, bool isDevice);
 void dissolveUnsoundWorkdistribute(mlir::Operation &module);
 void keepProcedures(mlir::Operation &module);

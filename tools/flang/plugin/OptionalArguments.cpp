@@ -13,15 +13,30 @@ bool isTested(const Value *address) {
 }
 
 /// Flang may choose between null and a descriptor of its own. The choices are filled in later.
-bool mayBeNull(const Value *descriptor) {
-  return isa<PHINode>(descriptor) || isTestedForPresence(descriptor, nullptr);
+bool mayBeNull(const Value *descriptor) { return isa<PHINode>(descriptor) || isTested(descriptor); }
+
+/// The optional argument whose copy this local is. That of an allocatable or a pointer goes
+/// through another local.
+Value *findOptionalSource(AllocaInst *local, bool mayBeIndirect = true) {
+  for (User *user : local->users()) {
+    const auto *copy = dyn_cast<MemCpyInst>(user);
+    if (copy == nullptr || copy->getDest() != local)
+      continue;
+    Value *source = copy->getSource();
+    // An earlier call may have guarded it.
+    if (auto *choice = dyn_cast<SelectInst>(source);
+        choice != nullptr && isa<GlobalVariable>(choice->getTrueValue()))
+      source = choice->getFalseValue();
+    if (mayBeNull(source))
+      return source;
+    if (auto *other = dyn_cast<AllocaInst>(source); other != nullptr && mayBeIndirect)
+      if (Value *first = findOptionalSource(other, false))
+        return first;
+  }
+  return nullptr;
 }
 
 } // namespace
-
-bool isTestedForPresence(const Value *variable, const Value *inRegion) {
-  return isa<Argument>(variable) && (isTested(variable) || isTested(inRegion));
-}
 
 void readOnlyIfPresent(const MapItem &item, Value *variable, Argument &inRegion, unsigned line) {
   // The region may ask about its private copy.
@@ -34,7 +49,7 @@ void readOnlyIfPresent(const MapItem &item, Value *variable, Argument &inRegion,
            "in a region, flang takes an optional scalar to be present. Call PRESENT before the "
            "region, or name the scalar in a `map` clause");
   StoreInst *copy = item.findCopy();
-  if (copy == nullptr || !isTestedForPresence(variable, nullptr))
+  if (copy == nullptr || !isa<Argument>(variable) || !isTested(variable))
     return;
   auto *value = cast<LoadInst>(copy->getValueOperand());
   IRBuilder<> builder(value);
@@ -51,20 +66,18 @@ void readOnlyIfPresent(const MapItem &item, Value *variable, Argument &inRegion,
 
 bool clearIfOptional(const Descriptor &descriptor) {
   auto *local = dyn_cast<AllocaInst>(descriptor.address->stripPointerCasts());
-  if (local == nullptr)
+  Value *source = local != nullptr ? findOptionalSource(local) : nullptr;
+  if (source == nullptr)
     return false;
-  const auto found = find_if(local->users(), [local](const User *user) {
-    const auto *copy = dyn_cast<MemCpyInst>(user);
-    return copy != nullptr && copy->getDest() == local && mayBeNull(copy->getSource());
-  });
-  if (found == local->user_end())
-    return false;
-  // For a `do concurrent` it copies without asking.
-  auto *copy = cast<MemCpyInst>(*found);
-  IRBuilder<> builder(copy);
-  copy->setLength(builder.CreateSelect(builder.CreateIsNull(copy->getSource()),
-                                       Constant::getNullValue(copy->getLength()->getType()),
-                                       copy->getLength()));
+  // For a `do concurrent` and for `use_device_addr`, it reads the argument without asking.
+  auto *zeros = new GlobalVariable(*local->getModule(), descriptor.type, /*isConstant=*/true,
+                                   GlobalValue::PrivateLinkage,
+                                   Constant::getNullValue(descriptor.type), "absent");
+  for (Use &use : make_early_inc_range(source->uses()))
+    if (isa<GetElementPtrInst, MemCpyInst>(use.getUser())) {
+      IRBuilder<> builder(cast<Instruction>(use.getUser()));
+      use.set(builder.CreateSelect(builder.CreateIsNull(source), zeros, source));
+    }
   IRBuilder<>(local->getParent(), std::next(local->getIterator()))
       .CreateStore(Constant::getNullValue(descriptor.type), local);
   return true;

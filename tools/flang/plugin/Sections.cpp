@@ -2,6 +2,7 @@
 // single subscript had one element.
 #include "MapItems.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/PatternMatch.h>
 
 namespace ompspirv {
@@ -176,9 +177,11 @@ void refuseIf(IRBuilderBase &builder, Value *holds, const ItemName &name, String
                               " is not contiguous, and cannot be mapped. " + remedy.str();
   if (holds == builder.getTrue())
     refuse(name.place(), problem);
+  // The runtime takes the message for a format.
+  const std::string format = join(split(problem, '%'), "%%");
   if (holds != builder.getFalse())
     builder.CreateCall(stopFunction(*builder.GetInsertBlock()->getModule()),
-                       {holds, builder.CreateGlobalString("omp-spirv: " + problem),
+                       {holds, builder.CreateGlobalString("omp-spirv: " + format),
                         builder.CreateGlobalString(name.file),
                         builder.getInt32(name.findDirective())});
 }
@@ -222,10 +225,11 @@ void useElementSize(IRBuilderBase &builder, MapItem &item) {
   match(unit, m_Select(m_Value(), m_Zero(), m_Value(unit)));
   if (descriptor->rank() != 0)
     match(unit, m_Mul(m_Value(), m_Value(unit)));
-  if (!match(unit, m_One()))
+  // The widest letter has four bytes. For another type that small, nothing changes.
+  if (!isa<ConstantInt>(unit) || !is_contained({1, 2, 4}, cast<ConstantInt>(unit)->getSExtValue()))
     return;
   Value *bytes = descriptor->loadElementBytes(builder);
-  item.size = builder.CreateMul(item.size, bytes);
+  item.size = builder.CreateMul(builder.CreateExactSDiv(item.size, unit), bytes);
   if (auto *element = dyn_cast<GetElementPtrInst>(item.begin);
       element != nullptr && element->getName().starts_with("array_offset"))
     item.begin = builder.CreatePtrAdd(element->getPointerOperand(),

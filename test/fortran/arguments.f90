@@ -1,0 +1,84 @@
+! Procedures as arguments, and optional arguments that are absent from data directives.
+! RUN: %offload-flang -fopenmp-version=52 -g %s -o %t
+! RUN: %run %t
+module functions
+  implicit none
+  abstract interface
+    integer function unary(x)
+      integer, intent(in) :: x
+    end function
+  end interface
+contains
+  integer function square(x)
+    integer, intent(in) :: x
+    square = x * x
+  end function
+
+  integer function negated(x)
+    integer, intent(in) :: x
+    negated = -x
+  end function
+
+  integer function twice(f, x)
+    procedure(unary) :: f
+    integer, intent(in) :: x
+    twice = f(f(x))
+  end function
+
+  integer function viaPointer(x)
+    integer, intent(in) :: x
+    procedure(unary), pointer :: chosen
+    chosen => negated
+    viaPointer = chosen(x)
+  end function
+end module
+
+program arguments
+  use functions
+  implicit none
+  integer :: results(3), i
+  integer, allocatable :: list(:)
+
+  !$omp target teams distribute parallel do
+  do i = 1, 3
+    results(i) = twice(square, i) + viaPointer(i)
+  end do
+  call expect(all(results == [0, 14, 78]), 'procedures')
+
+  call update(.false.)
+  list = [1, 2]
+  call update(.true., results(1), list)
+  call expect(results(1) == 5 .and. all(list == [2, 3]), 'optional arguments')
+  call lookUp()
+
+  !$omp parallel
+  !$omp single
+  !$omp target map(i) depend(inout: i)
+  i = square(3)
+  !$omp end target
+  !$omp end single
+  !$omp end parallel
+  call expect(i == 9, 'a region with a dependence')
+contains
+  subroutine update(isGiven, number, numbers)
+    logical, intent(in) :: isGiven
+    integer, optional :: number
+    integer, optional, allocatable :: numbers(:)
+    !$omp target data map(number, numbers) use_device_addr(number, numbers)
+    call expect(present(numbers) .eqv. isGiven, 'present')
+    !$omp target has_device_addr(number, numbers)
+    if (isGiven) number = 5
+    if (present(numbers)) numbers(:) = numbers + 1
+    !$omp end target
+    !$omp end target data
+  end subroutine
+
+  subroutine lookUp(shaped, scalar)
+    integer, optional :: shaped(:)
+    integer, optional, pointer :: scalar
+    !$omp target data map(scalar) use_device_addr(shaped)
+    call expect(.not. present(shaped), 'an assumed shape')
+    !$omp end target data
+  end subroutine
+  include 'Inputs/expect.inc'
+end program

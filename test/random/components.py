@@ -1,0 +1,238 @@
+#!/usr/bin/env python3
+"""Writes Fortran programs that map components of random derived types, and runs them.
+
+Each case changes one variable in a region and its twin on the host, and then compares all of both.
+"""
+
+import argparse
+import random
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import count, product
+from pathlib import Path
+
+CASES_A_PROGRAM = 15
+
+
+@dataclass
+class Component:
+    name: str
+    type: str
+    storage: str  # "", "allocatable" or "pointer"
+    bounds: list[tuple[int, int]]
+    members: list["Component"]
+
+    def shape(self, is_deferred=False):
+        ranges = (":" if is_deferred else f"{low}:{high}" for low, high in self.bounds)
+        return f"({', '.join(ranges)})" if self.bounds else ""
+
+    def declare(self, name="", attributes=""):
+        storage = f", {self.storage}" if self.storage else ""
+        shape = self.shape(is_deferred=bool(self.storage))
+        return f"{self.type}{storage}{attributes} :: {name or self.name}{shape}"
+
+    def subscripts(self):
+        ranges = (range(low, high + 1) for low, high in self.bounds)
+        return [f"({', '.join(map(str, each))})" if each else "" for each in product(*ranges)]
+
+    def walk(self, path):
+        """Yields (path, component) for this and all that it holds, outermost first."""
+        yield path, self
+        for subscript, member in product(self.subscripts(), self.members):
+            yield from member.walk(f"{path}{subscript}%{member.name}")
+
+
+class Case:
+    def __init__(self, number):
+        self.number = number
+        self.dice = random.Random(number)
+        self.names = count()
+        self.types = []
+        self.root = self.derived(0, ["", "", "allocatable", "pointer"])
+
+    def derived(self, depth, storages):
+        dice = self.dice
+        members = [
+            self.derived(depth + 1, ["", "allocatable"])
+            if depth < 2 and dice.random() < 0.3
+            else self.leaf()
+            for _ in range(dice.randint(1, 4))
+        ]
+        name = f"t{next(self.names)}"
+        self.types += [f"type {name}", *(each.declare() for each in members), "end type"]
+        bounds = [(1, 2)] if dice.random() < 0.25 else []
+        return Component(f"d{name}", f"type({name})", dice.choice(storages), bounds, members)
+
+    def leaf(self):
+        dice = self.dice
+        lows = [dice.choice([1, 1, 0, -2, 3]) for _ in range(dice.choice([0, 1, 1, 1, 2, 3]))]
+        return Component(
+            f"x{next(self.names)}",
+            dice.choice(["integer", "integer(2)", "real(8)", "real"]),
+            dice.choice(["", "", "allocatable", "allocatable", "pointer"]),
+            [(low, low + dice.randint(1, 4)) for low in lows],
+            [],
+        )
+
+    def section(self, leaf):
+        """Contiguous: whole dimensions, then a part of one, then single subscripts."""
+        if not leaf.bounds or self.dice.random() < 0.5:
+            return ""
+        cut = self.dice.randrange(len(leaf.bounds))
+        subscripts = []
+        for dimension, (low, high) in enumerate(leaf.bounds):
+            first = self.dice.randint(low, high)
+            if dimension < cut:
+                subscripts.append(self.dice.choice([":", f"{low}:{high}"]))
+            else:
+                last = self.dice.randint(first, high) if dimension == cut else first
+                subscripts.append(f"{first}:{last}")
+        return f"({', '.join(subscripts)})"
+
+    def directives(self, leaves):
+        dice = self.dice
+        chosen = dice.sample(leaves, min(len(leaves), dice.randint(1, 3)))
+        way = dice.choice(["region", "region", "data", "entered", "after whole", "with whole"])
+        if all(leaf.storage != "pointer" for _, leaf in chosen) and dice.random() < 0.2:
+            way = "unnamed"
+        # OpenMP maps components of one element of an array at a time.
+        if way in ("region", "data", "entered"):
+            chosen = [each for each in chosen if "(" not in each[0]] or chosen[:1]
+        is_cut = way in ("region", "data")
+        items = [path + (self.section(leaf) if is_cut else "") for path, leaf in chosen]
+        named = ", ".join(items)
+        work = [f"{item} = {item} * 2 + {step}" for step, item in enumerate(items, 1)]
+        spoil = [f"{item} = -1" for item in items]
+
+        def region(clause=""):
+            return [f"!$omp target {clause}", *work, "!$omp end target"]
+
+        def each(directive, kind):
+            return [f"!$omp target {directive} data map({kind}: {item})" for item in items]
+
+        ways = {
+            "unnamed": region(dice.choice(["", "map(v)"])),
+            "region": region(f"map({named})"),
+            "data": [
+                f"!$omp target data map({named})",
+                *spoil,
+                *region(f"map({named})"),
+                "!$omp end target data",
+            ],
+            "entered": [
+                f"!$omp target enter data map(to: {named})",
+                *spoil,
+                *region(f"map({named})"),
+                f"!$omp target exit data map(from: {named})",
+            ],
+            "after whole": [
+                "!$omp target enter data map(to: v)",
+                *each("enter", "to"),
+                *spoil,
+                *region(),
+                *(f"!$omp target update from({item})" for item in items),
+                *each("exit", "release"),
+                "!$omp target exit data map(release: v)",
+            ],
+            "with whole": [
+                f"!$omp target enter data map(to: v, {named})",
+                *spoil,
+                *region(),
+                f"!$omp target update from({named})",
+                f"!$omp target exit data map(release: v, {named})",
+            ],
+        }
+        return ways[way] + [line.replace("v%", "w%").replace("v(", "w(") for line in work]
+
+    def write(self):
+        parts = list(self.root.walk("v"))
+        leaves = [(path, part) for path, part in parts if not part.members]
+        setup = [f"allocate({path}{part.shape()})" for path, part in parts if part.storage]
+        for seed, (path, leaf) in enumerate(leaves):
+            values = f"reshape([(i + {seed}, i = 1, size({path}))], shape({path}))"
+            setup.append(f"{path} = {values if leaf.bounds else seed}")
+        setup += [
+            line.replace("v%", "w%").replace("v(", "w(").replace("(v)", "(w)") for line in setup
+        ]
+        checks = [f"if (any([{path} /= w{path[1:]}])) error stop '{path}'" for path, _ in leaves]
+        variables = [self.root.declare("v"), self.root.declare("w")]
+        home = self.dice.choice(["module", "local", "dummy"])
+        # Twice, so that a mapping which stays behind shows.
+        body = self.directives(leaves) * 2
+        lines = [f"module m{self.number}", *self.types, *(variables if home == "module" else [])]
+        lines += [
+            "contains",
+            f"subroutine case{self.number}",
+            *([] if home == "module" else variables),
+        ]
+        lines += [
+            *setup,
+            *(["call work(v, w)"] if home == "dummy" else body),
+            *checks,
+            "end subroutine",
+        ]
+        if home == "dummy":
+            lines += ["subroutine work(v, w)", *variables, *body, "end subroutine"]
+        return [*lines, "end module"]
+
+
+def write_program(numbers):
+    lines = [line for number in numbers for line in Case(number).write()]
+    lines += [f"use m{number}" for number in numbers]
+    lines += ["character(12) :: wanted", "call get_command_argument(1, wanted)"]
+    lines += [f"if (wanted == '{number}') call case{number}" for number in numbers]
+    return "\n".join([*lines, "print *, 'done'", "end", ""])
+
+
+def check(numbers, options):
+    """Gives a line for each case that fails."""
+
+    def run(*command):
+        return subprocess.run(
+            [options.build / "test/run-on", options.driver, "cpu", *command],
+            cwd=folder,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            check=False,
+        )
+
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = options.keep or Path(temporary)
+        source = f"cases{numbers[0]}.f90"
+        (folder / source).write_text(write_program(numbers))
+        flags = ["-fopenmp", "-fopenmp-targets=spirv64", "-fopenmp-version=52", "-w"]
+        built = run("flang", *flags, f"-O{numbers[0] // CASES_A_PROGRAM % 3}", source)
+        if built.returncode != 0 and len(numbers) > 1:
+            return [line for number in numbers for line in check([number], options)]
+        results = [built if built.returncode else run("./a.out", str(each)) for each in numbers]
+    return [
+        f"{number}: status {result.returncode}: {' '.join(result.stderr.split())[:300]}"
+        for number, result in zip(numbers, results, strict=True)
+        if result.returncode != 0 or "done" not in result.stdout
+    ]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, default=Path(__file__).resolve().parents[2] / "build")
+    parser.add_argument("--driver", default="intel-cpu")
+    parser.add_argument("--first", type=int, default=0)
+    parser.add_argument("--count", type=int, default=CASES_A_PROGRAM)
+    parser.add_argument("--keep", type=Path, help="a folder for the source and the program")
+    parser.add_argument("-j", type=int, default=2)
+    options = parser.parse_args()
+    numbers = range(options.first, options.first + options.count)
+    batches = [numbers[at : at + CASES_A_PROGRAM] for at in range(0, len(numbers), CASES_A_PROGRAM)]
+    with ThreadPoolExecutor(options.j) as pool:
+        results = pool.map(lambda batch: check(batch, options), batches)
+        failures = [line for lines in results for line in lines]
+    print(*failures, f"{options.count} cases, {len(failures)} failed", sep="\n")
+    return bool(failures)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
