@@ -36,7 +36,7 @@ end module
 program arguments
   use functions
   implicit none
-  integer :: results(3), i
+  integer :: results(3), cube(2, 3, 3) = 1, i
   integer, allocatable :: list(:)
 
   !$omp target teams distribute parallel do
@@ -50,6 +50,8 @@ program arguments
   call update(.true., results(1), list)
   call expect(results(1) == 5 .and. all(list == [2, 3]), 'optional arguments')
   call lookUp()
+  call negate(cube)
+  call expect(all(cube == -1), 'an optional array that is entered')
 
   !$omp parallel
   !$omp single
@@ -71,6 +73,16 @@ contains
     if (present(numbers)) numbers(:) = numbers + 1
     !$omp end target
     !$omp end target data
+  end subroutine
+
+  subroutine negate(values)
+    integer, optional :: values(1:, 3:, 3:)
+    !$omp target enter data map(to: values)
+    values = 0
+    !$omp target map(alloc: values)
+    values(:, :, :) = -values
+    !$omp end target
+    !$omp target exit data map(from: values)
   end subroutine
 
   subroutine lookUp(shaped, scalar)

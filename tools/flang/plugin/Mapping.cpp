@@ -29,17 +29,16 @@ void completeData(MapItem &data, const MapItem &pointer, ArrayRef<MapItem> items
   }
 }
 
-/// If the item is a descriptor in a local.
-std::optional<Descriptor> asLocalDescriptor(const MapItem &item) {
-  const auto *local = dyn_cast<AllocaInst>(item.base);
+std::optional<Descriptor> asLocalDescriptor(Value *address) {
+  const auto *local = dyn_cast<AllocaInst>(address);
   if (local == nullptr || !Descriptor::isType(local->getAllocatedType()))
     return std::nullopt;
-  return Descriptor{item.base, cast<StructType>(local->getAllocatedType())};
+  return Descriptor{address, cast<StructType>(local->getAllocatedType())};
 }
 
 /// For `has_device_addr`, flang copies the descriptor alone.
 void passOnlyIfPresent(IRBuilderBase &builder, MapItem &item) {
-  const std::optional<Descriptor> descriptor = asLocalDescriptor(item);
+  const std::optional<Descriptor> descriptor = asLocalDescriptor(item.base);
   if (!descriptor || !clearIfOptional(*descriptor))
     return;
   item.base = item.begin = nullIfAbsent(builder, item.base);
@@ -48,13 +47,26 @@ void passOnlyIfPresent(IRBuilderBase &builder, MapItem &item) {
 
 /// For an array of assumed shape, flang asks for the device's address of the descriptor.
 void askForData(IRBuilderBase &builder, MapItem &item) {
-  const std::optional<Descriptor> descriptor = asLocalDescriptor(item);
+  const std::optional<Descriptor> descriptor = asLocalDescriptor(item.base);
   if (!descriptor)
     return;
   clearIfOptional(*descriptor);
   item.begin = builder.CreateLoad(builder.getPtrTy(), item.base);
   item.size = builder.getInt64(0);
   item.flags = MapFlags::OMP_MAP_RETURN_PARAM | MapFlags::OMP_MAP_PTR_AND_OBJ;
+}
+
+/// A data directive takes an assumed-shape array's address from a copy of its descriptor. Flang
+/// tells LLVM that this load cannot read a descriptor.
+void repairLoadedAddress(const MapItem &item) {
+  auto *load = dyn_cast<LoadInst>(item.base);
+  const std::optional<Descriptor> descriptor =
+      load != nullptr ? asLocalDescriptor(load->getPointerOperand()->stripPointerCasts())
+                      : std::nullopt;
+  if (!descriptor)
+    return;
+  load->setMetadata(LLVMContext::MD_tbaa, nullptr);
+  clearIfOptional(*descriptor);
 }
 
 /// That of `repairMapOperations`.
@@ -128,10 +140,12 @@ void ItemList::repair(size_t index, Directive directive) {
     if (earlier == item.memberOf || items[earlier].memberOf == item.memberOf)
       if (ItemName(items[earlier].name).isKnown())
         item.name = items[earlier].name;
-  if (!isRegion)
+  if (!isRegion) {
     mapOnlyIfPresent(item);
-  if (const std::optional<Descriptor> descriptor = Descriptor::of(item); descriptor && !isRegion)
-    clearIfOptional(*descriptor);
+    repairLoadedAddress(item);
+    if (const std::optional<Descriptor> descriptor = Descriptor::of(item))
+      clearIfOptional(*descriptor);
+  }
   if (item.deviceInfo != OpenMPIRBuilder::DeviceInfoTy::None) {
     if (!isRegion && !item.memberOf && !hasMembers(index))
       askForData(builder, item);

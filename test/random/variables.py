@@ -1,0 +1,178 @@
+"""A Fortran variable of a random type, shape and home, in each kind of clause.
+
+`v` goes to the device. Its twin `w` gets the same statements on the host.
+"""
+
+import random
+
+# How to make an element from the integer {}, and to change the element {}.
+TYPES = {
+    "integer(1)": ("int({}, 1)", "{} + 1_1"),
+    "integer(8)": ("{}", "{} * 2 + 1"),
+    "integer": ("{}", "{} * 2 + 1"),
+    "real": ("{}", "{} * 2 + 1"),
+    "real(8)": ("{}", "{} * 2 + 1"),
+    "complex": ("cmplx({}, 1)", "{} * (0, 2)"),
+    "complex(8)": ("cmplx({}, 1, 8)", "{} * (0, 2)"),
+    "logical": ("(mod({}, 3) == 0)", ".not. {}"),
+    "character(3)": ("achar(65 + mod({}, 26)) // 'xy'", "'-' // {}"),
+    "type(pair)": ("pair({}, 1)", "swapped({})"),
+}
+HELPERS = """\
+type pair
+integer(2) :: first
+real(8) :: second
+end type
+""".splitlines()
+SWAPPED = """\
+elemental type(pair) function swapped(one)
+type(pair), intent(in) :: one
+swapped = pair(int(one%second, 2), one%first + 1)
+end function
+""".splitlines()
+
+
+class Case:
+    def __init__(self, number):
+        self.number = number
+        self.dice = dice = random.Random(number)
+        self.type = dice.choice(list(TYPES))
+        lows = [dice.choice([1, 1, 0, -2, 3]) for _ in range(dice.choice([0, 1, 1, 2, 3]))]
+        self.bounds = [(low, low + dice.randint(1, 3)) for low in lows]
+        self.storage = dice.choice(["", "", "allocatable", "pointer"])
+        self.home = dice.choice(["module", "local", "saved", "dummy", "dummy", "optional"])
+        self.passing = dice.choice(["", "explicit", "assumed"]) if self.bounds else ""
+
+    def shape(self, pattern="{}:{}"):
+        return f"({', '.join(pattern.format(*each) for each in self.bounds)})" * bool(self.bounds)
+
+    def declare(self, name, attributes=""):
+        storage = f", {self.storage}" * bool(self.storage)
+        shape = self.shape(":" if self.storage else "{}:{}")
+        return f"{self.type}{storage}{attributes} :: {name}{shape}"
+
+    def declare_dummy(self):
+        optional = ", optional" * (self.home == "optional")
+        if not self.passing:
+            return self.declare("v", optional)
+        shape = self.shape("{}:{} + zero" if self.passing == "explicit" else "{}:")
+        return f"{self.type}{optional} :: v{shape}"
+
+    def section(self):
+        """Contiguous: whole dimensions, then a part of one, then single subscripts."""
+        if not self.bounds or self.dice.random() < 0.4:
+            return ""
+        cut = self.dice.randrange(len(self.bounds))
+        subscripts = []
+        for dimension, (low, high) in enumerate(self.bounds):
+            first = self.dice.randint(low, high)
+            last = self.dice.randint(first, high) if dimension == cut else first
+            subscripts.append(":" if dimension < cut else f"{first}:{last} + zero")
+            if dimension > cut:
+                subscripts[-1] = f"{first}:{last}"
+        return f"({', '.join(subscripts)})"
+
+    def differs(self, left, right):
+        if self.type == "type(pair)":
+            return f"any([{left}%first /= {right}%first, {left}%second /= {right}%second])"
+        return f"any([{left} {'.neqv.' if self.type == 'logical' else '/='} {right}])"
+
+    def directives(self):
+        dice = self.dice
+        make, change = TYPES[self.type]
+        part = self.section()
+        whole = self.shape(":")
+
+        def step(name, subscripts):
+            return f"{name}{subscripts or whole} = {change.format(name + subscripts)}"
+
+        def region(clauses, subscripts=part):
+            return [f"!$omp target {clauses}", step("v", subscripts), "!$omp end target"]
+
+        def loop(clauses, body):
+            construct = dice.choice(["teams distribute parallel do", "parallel do", "teams loop"])
+            return [f"!$omp target {construct} {clauses}", "do i = 1, 4", *body, "end do"]
+
+        spoil = f"v{part or whole} = {make.format(7)}"
+        mapped = [step("w", part)]
+        ways = {
+            "region": region(f"map(v{part})") + mapped,
+            "data": [
+                f"!$omp target data map(v{part})",
+                spoil,
+                *region(f"map(v{part})"),
+                "!$omp end target data",
+                *mapped,
+            ],
+            "update": [
+                "!$omp target enter data map(alloc: v)",
+                f"!$omp target update to(v{part})",
+                spoil,
+                *region("map(alloc: v)"),
+                f"!$omp target update from(v{part})",
+                "!$omp target exit data map(delete: v)",
+                *mapped,
+            ],
+            "always": [
+                "!$omp target enter data map(alloc: v)",
+                *region(f"map(always, tofrom: v{part})"),
+                "!$omp target exit data map(release: v)",
+                *mapped,
+            ],
+            "address": [
+                "!$omp target data map(v)",
+                "!$omp target data use_device_addr(v)",
+                *region("has_device_addr(v)"),
+                "!$omp end target data",
+                "!$omp end target data",
+                *mapped,
+            ],
+            "read": loop("map(from: bad)", [f"bad(i) = {self.differs('v', 'w')}"]),
+        }
+        if self.bounds or self.storage:
+            ways["unnamed"] = region("") + mapped
+        if self.storage != "pointer" or (self.passing and self.home in ("dummy", "optional")):
+            ways["firstprivate"] = [
+                "!$omp target firstprivate(v) map(bad)",
+                f"bad(1) = {self.differs('v', 'w')}",
+                step("v", ""),
+                "!$omp end target",
+            ]
+            ways["private"] = loop(
+                "private(v) map(from: bad)",
+                [f"v{whole} = w", f"bad(i) = {self.differs('v', 'w')}", step("v", "")],
+            )
+            ways["lastprivate"] = [
+                "!$omp target map(v)",
+                "!$omp parallel do lastprivate(v)",
+                "do i = 1, 4",
+                f"v{whole} = {make.format('i')}",
+                "end do",
+                "!$omp end target",
+                f"w{whole} = {make.format(4)}",
+            ]
+        if self.type.startswith(("integer", "real", "complex")):
+            ways["reduction"] = loop("reduction(+: v) map(v)", [f"v{whole} = v + i"])
+            ways["reduction"].append(f"w{whole} = w + 10")
+        return ways[dice.choice(list(ways))]
+
+    def write(self):
+        make = TYPES[self.type][0]
+        values = f"reshape([({make.format('i')}, i = 1, size(w))], shape(w))"
+        setup = [f"allocate(v{self.shape()}, w{self.shape()})"] if self.storage else []
+        setup += [f"w = {values if self.bounds else make.format(5)}", "v = w"]
+        body = [*self.directives(), "if (any(bad)) error stop 'on the device'"] * 2
+        locals_ = ["integer :: i", "logical :: bad(4) = .false."]
+        saved = ", save" * (self.home == "saved")
+        variables = [self.declare("v", saved), self.declare("w", saved)]
+        is_passed = self.home in ("dummy", "optional")
+        lines = [f"module m{self.number}", *HELPERS, "integer :: zero = 0"]
+        lines += variables if self.home == "module" else []
+        lines += ["contains", *SWAPPED, f"subroutine case{self.number}"]
+        lines += [*([] if self.home == "module" else variables), *locals_, *setup]
+        lines += ["call work(v, w)"] if is_passed else body
+        lines += [f"if ({self.differs('v', 'w')}) error stop 'on the host'", "end subroutine"]
+        if is_passed:
+            lines += ["subroutine work(v, w)", self.declare_dummy(), self.declare("w")]
+            lines += [*locals_, *body, "end subroutine"]
+        return [*lines, "end module"]
