@@ -14,6 +14,7 @@ program parts
   end type
   type holder
     type(patch), allocatable :: inner
+    integer :: last
   end type
   type(table) :: one, two
   type(table), allocatable :: made
@@ -53,10 +54,12 @@ program parts
 
   allocate(nest%inner)
   allocate(nest%inner%cells(2, 3), source=0)
-  !$omp target map(nest%inner%cells(1:2, 2:2))
+  !$omp target map(nest%last, nest%inner%cells(1:2, 2:2))
   nest%inner%cells(:, 2) = 4
+  nest%last = 9
   !$omp end target
   call expect(all([nest%inner%cells] == [0, 0, 4, 4, 0, 0]), 'a section behind an allocatable')
+  call expect(nest%last == 9, 'a component beside it')
 
   allocate(patches(250000))
   patches(1)%cells = reshape([6], [1, 1])
@@ -73,10 +76,24 @@ program parts
   !$omp end target
   call expect(names(3) == 'two' .and. more(3) == 'ten', 'sections of texts')
 
+  call shift(names)
+  call expect(names(2) == 'two' .and. names(1) == 'two', 'texts of an assumed length')
+
+  !$omp target firstprivate(names) map(more)
+  more(1) = names(3)
+  !$omp end target
+  call expect(more(1) == 'two', 'firstprivate texts')
+
   !$omp target data map(late)
   late = [1, 2]
   !$omp end target data
   call expect(allocated(late), 'allocated while it was mapped')
 contains
+  subroutine shift(texts)
+    character(*) :: texts(:)
+    !$omp target map(texts(1:2))
+    texts(1) = texts(2)
+    !$omp end target
+  end subroutine
   include 'Inputs/expect.inc'
 end program

@@ -90,7 +90,7 @@ class Case:
         if all(leaf.storage != "pointer" for _, leaf in chosen) and dice.random() < 0.2:
             way = "unnamed"
         # OpenMP maps components of one element of an array at a time.
-        if way in ("region", "data", "entered"):
+        if way in ("region", "data", "entered", "with whole"):
             chosen = [each for each in chosen if "(" not in each[0]] or chosen[:1]
         is_cut = way in ("region", "data")
         items = [path + (self.section(leaf) if is_cut else "") for path, leaf in chosen]

@@ -138,7 +138,7 @@ SmallVector<Passing> ItemList::passArguments(ArrayRef<Value *> variables, Functi
 void ItemList::passDescriptor(size_t whole, Passing &way, Argument *inRegion) {
   constexpr size_t members = 4;
   if (std::ranges::count(items, items[whole].origin, &MapItem::memberOf) != members ||
-      items[whole + members].memberOf != whole)
+      items[whole + members].memberOf != whole || items[whole + 1].name != items[whole].name)
     return;
   MapItem data = items[whole + members];
   const std::optional<Descriptor> descriptor = Descriptor::of(data);

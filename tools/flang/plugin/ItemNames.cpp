@@ -34,10 +34,16 @@ MapInfoOp MapInfoOp::create(OpBuilder &builder, Location place, Type result, Val
     const StringRef suffix = isPartial.getValue() ? ompspirv::componentsSuffix : "";
     place = NameLoc::get(StringAttr::get(place.getContext(), expression + suffix), place);
   }
-  if (expression.ends_with(")"))
-    arrayTypes.try_emplace((expression + StringRef(where).rsplit('"').second.rtrim(')')).str(),
-                           StringRef(type.text()).split("!fir.array<").second);
-  if (bounds.count != 0)
+  const std::string typeText = type.text();
+  const StringRef shape = StringRef(typeText).split("!fir.type<").first.split("!fir.array<").second;
+  if (expression.ends_with(")")) {
+    // The allocatables on the way to a component have its name too.
+    std::string &known =
+        arrayTypes[(expression + StringRef(where).rsplit('"').second.rtrim(')')).str()];
+    if (known.empty() || (!shape.empty() && !shape.starts_with("?")))
+      known = shape;
+  }
+  if (bounds.count != 0 || !shape.empty())
     type = ompspirv::withWholeTexts(type);
   return reinterpret_cast<decltype(&create)>(ompspirv::findStock())(
       builder, place, result, variable, type, flags, capture, pointer, members, indices, bounds,

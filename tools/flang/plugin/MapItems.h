@@ -116,7 +116,7 @@ std::optional<MapItem> repairComponents(IRBuilderBase &builder, MutableArrayRef<
 /// Mends the address of a section, or refuses it. `name` is that of the list item.
 void repairSection(IRBuilderBase &builder, MapItem &item, const ItemName &name);
 /// Flang takes a CHARACTER whose length is in its descriptor to have one letter.
-void useElementSize(IRBuilderBase &builder, MapItem &item);
+void useElementSize(IRBuilderBase &builder, MapItem &item, Value *flangsBegin);
 /// Makes the item cover an array that may have gaps. May give one more item.
 std::optional<MapItem> coverGaps(IRBuilderBase &builder, MapItem &item, const ItemName &name,
                                  bool isRegion);

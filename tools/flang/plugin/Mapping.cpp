@@ -69,6 +69,19 @@ void repairLoadedAddress(const MapItem &item) {
   clearIfOptional(*descriptor);
 }
 
+/// A mapper's first item spans the members that it lists. Without the padding after them, it would
+/// not hold the whole variable if a later directive names that.
+void coverPadding(IRBuilderBase &builder, OpenMPIRBuilder::MapInfosTy &given, Type *type) {
+  if (given.Types.size() < 2 || static_cast<uint64_t>(given.Types[1]) >> memberShift != 1)
+    return;
+  const uint64_t alignment =
+      builder.GetInsertBlock()->getDataLayout().getABITypeAlign(type).value();
+  Value *end = builder.CreateAdd(builder.CreatePtrToInt(given.Pointers[0], builder.getInt64Ty()),
+                                 given.Sizes[0]);
+  given.Sizes[0] =
+      builder.CreateAdd(given.Sizes[0], builder.CreateAnd(builder.CreateNeg(end), alignment - 1));
+}
+
 /// That of `repairMapOperations`.
 void readMark(MapItem &item, Directive directive) {
   if (!item.has(MapFlags::OMP_MAP_OMPX_HOLD))
@@ -154,6 +167,7 @@ void ItemList::repair(size_t index, Directive directive) {
     return;
   }
   const ItemName name(item.name);
+  Value *flangsBegin = item.begin;
   // A descriptor has the name of its section too, and no constant shape.
   const bool isFolded = isa<Constant>(item.begin) && !name.arrayType().starts_with("?");
   // So has each pointee on the way to a component.
@@ -163,7 +177,7 @@ void ItemList::repair(size_t index, Directive directive) {
                           });
   if (!isOnTheWay && (isData || isFolded || item.begin->getName().starts_with("array_offset")))
     repairSection(builder, item, name);
-  useElementSize(builder, item);
+  useElementSize(builder, item, flangsBegin);
   if (const std::optional<MapItem> gaps = coverGaps(builder, item, name, isRegion))
     items.push_back(*gaps);
 }
@@ -245,6 +259,7 @@ Expected<Function *> OpenMPIRBuilder::emitUserDefinedMapper(
         MapInfosOrErrorTy given = listItems(at, object, begin);
         if (!given)
           return given;
+        coverPadding(Builder, *given, type);
         return items.emplace(*this, *given, Builder.saveIP(), DebugLoc(), Directive::Mapper)
             .write();
       },

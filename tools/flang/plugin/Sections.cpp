@@ -217,21 +217,22 @@ void repairSection(IRBuilderBase &builder, MapItem &item, const ItemName &name) 
         builder.CreateMul(first, descriptor->load(builder, dimension, Descriptor::Stride)));
 }
 
-void useElementSize(IRBuilderBase &builder, MapItem &item) {
+void useElementSize(IRBuilderBase &builder, MapItem &item, Value *flangsBegin) {
   const std::optional<Descriptor> descriptor = Descriptor::of(item);
   if (!descriptor)
     return;
-  Value *unit = item.size;
-  match(unit, m_Select(m_Value(), m_Zero(), m_Value(unit)));
-  if (descriptor->rank() != 0)
-    match(unit, m_Mul(m_Value(), m_Value(unit)));
-  // The widest letter has four bytes. For another type that small, nothing changes.
-  if (!isa<ConstantInt>(unit) || !is_contained({1, 2, 4}, cast<ConstantInt>(unit)->getSExtValue()))
+  // A letter is an integer to LLVM. For true integers, nothing changes.
+  auto *element = dyn_cast<GetElementPtrInst>(flangsBegin);
+  uint64_t unit = 0;
+  if (descriptor->rank() == 0)
+    match(item.size, m_Select(m_Value(), m_Zero(), m_ConstantInt(unit)));
+  else if (element != nullptr && element->getSourceElementType()->isIntegerTy())
+    unit = element->getSourceElementType()->getIntegerBitWidth() / 8;
+  if (!is_contained({1U, 2U, 4U}, unit))
     return;
   Value *bytes = descriptor->loadElementBytes(builder);
-  item.size = builder.CreateMul(builder.CreateExactSDiv(item.size, unit), bytes);
-  if (auto *element = dyn_cast<GetElementPtrInst>(item.begin);
-      element != nullptr && element->getName().starts_with("array_offset"))
+  item.size = builder.CreateMul(builder.CreateExactSDiv(item.size, builder.getInt64(unit)), bytes);
+  if (element != nullptr && item.begin == element)
     item.begin = builder.CreatePtrAdd(element->getPointerOperand(),
                                       builder.CreateMul(element->getOperand(1), bytes));
 }
