@@ -1,4 +1,4 @@
-! Procedures as arguments, and optional arguments that are absent from data directives.
+! Procedures as arguments, optional arguments in data directives, and regions that -g would break.
 ! RUN: %offload-flang -fopenmp-version=52 -g %s -o %t
 ! RUN: %run %t
 module functions
@@ -38,6 +38,8 @@ program arguments
   implicit none
   integer :: results(3), cube(2, 3, 3) = 1, i
   integer, allocatable :: list(:)
+  integer :: flat(4), folded(2, 2)
+  equivalence (flat, folded)
 
   !$omp target teams distribute parallel do
   do i = 1, 3
@@ -52,6 +54,12 @@ program arguments
   call lookUp()
   call negate(cube)
   call expect(all(cube == -1), 'an optional array that is entered')
+
+  flat = [1, 2, 3, 4]
+  !$omp target map(flat, folded)
+  flat(1) = folded(1, 2)
+  !$omp end target
+  call expect(folded(1, 1) == 3, 'two names for one argument')
 
   !$omp parallel
   !$omp single

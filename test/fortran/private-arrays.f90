@@ -38,7 +38,23 @@ program private_arrays
     end do
   end do
   call expect(all(results(:4) == 300), 'freed where the construct ends')
+  call repeatInRegion(1000)
 contains
+  subroutine repeatInRegion(length)
+    integer :: length, space(length), total, i, round
+    total = 0
+    !$omp target parallel num_threads(2) map(total)
+    do round = 1, 100
+      !$omp do private(space) reduction(+: total)
+      do i = 1, 2
+        space = i
+        total = total + sum(space)
+      end do
+    end do
+    !$omp end target parallel
+    call expect(total == 300 * length, 'more in all than fits the stack')
+  end subroutine
+
   subroutine findLargest(largest, count)
     integer :: count, largest(0:count - 1), i
     !$omp target teams distribute parallel do reduction(max: largest)

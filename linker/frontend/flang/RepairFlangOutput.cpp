@@ -4,6 +4,7 @@
 #include "frontend/flang/Flang.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 namespace ompspirv {
@@ -22,6 +23,24 @@ void tidyLocals(Function &function) {
     } else if (isa<Constant>(local->getArraySize())) {
       local->moveBefore(function.getEntryBlock().begin());
     }
+  }
+}
+
+/// A construct's private arrays end with it, and flang leaves them on the stack.
+void reclaimStackInLoops(Function &function) {
+  const LoopInfo loops{DominatorTree(function)};
+  SetVector<const Loop *> growing;
+  for (const AllocaInst *local : instructionsOf<AllocaInst>(function))
+    for (const Loop *loop = loops.getLoopFor(local->getParent()); loop != nullptr;
+         loop = loop->getParentLoop())
+      growing.insert(loop);
+  for (const Loop *loop : growing) {
+    IRBuilder<> builder(loop->getHeader(), loop->getHeader()->getFirstInsertionPt());
+    Value *mark = builder.CreateStackSave();
+    // A latch that may leave the loop could be followed by uses.
+    for (BasicBlock *latch : predecessors(loop->getHeader()))
+      if (loop->contains(latch) && latch->getSingleSuccessor() != nullptr)
+        IRBuilder<>(latch->getTerminator()).CreateStackRestore(mark);
   }
 }
 
@@ -173,6 +192,7 @@ void repairFlangOutput(Program &program) {
       MergeBlockIntoPredecessor(&block);
     moveSmallTemporaries(*function);
     tidyLocals(*function);
+    reclaimStackInLoops(*function);
     widenSubscripts(*function, program.isSanitized);
     // Only one thread runs a kernel's own function.
     const bool isKernel = function->getCallingConv() == CallingConv::SPIR_KERNEL;

@@ -57,6 +57,18 @@ void locateCalls(Function &function) {
         call.setDebugLoc(DILocation::get(function.getContext(), 0, 0, scope));
 }
 
+/// Two names in an EQUIVALENCE are one argument of a region, which may have only one under -g.
+void dropSecondNames(Function &function) {
+  DenseMap<std::pair<const DIScope *, unsigned>, const DILocalVariable *> arguments;
+  for (Instruction &instruction : instructions(function))
+    for (DbgVariableRecord &record :
+         make_early_inc_range(filterDbgVars(instruction.getDbgRecordRange())))
+      if (const DILocalVariable *name = record.getVariable();
+          name->isParameter() &&
+          arguments.try_emplace({name->getScope(), name->getArg()}, name).first->second != name)
+        record.eraseFromParent();
+}
+
 /// For an atomic on a complex number, LLVM passes the size of its address.
 void correctAtomicSizes(Module &module) {
   for (const char *name : {"__atomic_load", "__atomic_store", "__atomic_compare_exchange"})
@@ -75,6 +87,9 @@ void OpenMPIRBuilder::finalize(Function *only) {
   correctAtomicSizes(M);
   const auto finish = stock(&OpenMPIRBuilder::finalize);
   finish(this, only);
-  for_each(M, castArguments);
-  for_each(M, locateCalls);
+  for (Function &function : M) {
+    castArguments(function);
+    locateCalls(function);
+    dropSecondNames(function);
+  }
 }
