@@ -1,5 +1,5 @@
 ! A thread's copies of arrays whose size is not constant, for reductions and as work space.
-! RUN: %offload-flang %s -o %t
+! RUN: %offload-flang -fopenmp-version=52 %s -o %t
 ! RUN: env LIBOMPTARGET_HEAP_SIZE=1048576 %run %t
 program private_arrays
   implicit none
@@ -57,7 +57,7 @@ contains
 
   subroutine findLargest(largest, count)
     integer :: count, largest(0:count - 1), i
-    !$omp target teams distribute parallel do reduction(max: largest)
+    !$omp target teams loop reduction(max: largest)
     do i = 1, n
       largest(mod(i, count)) = max(largest(mod(i, count)), i)
     end do

@@ -91,9 +91,6 @@ class Case:
 
         def loop(clauses, body):
             construct = dice.choice(["teams distribute parallel do", "parallel do", "teams loop"])
-            # Flang cannot compile that for the host either.
-            if construct == "teams loop" and "reduction" in clauses and self.passing:
-                construct = "teams distribute"
             return [f"!$omp target {construct} {clauses}", "do i = 1, 4", *body, "end do"]
 
         spoil = f"v{part or whole} = {make.format(7)}"

@@ -10,6 +10,7 @@ LogicalResult mlir::PassManager::run(Operation *module) {
     return run(this, module);
   copyOutsiders(*module);
   dissolveUnsoundWorkdistribute(*module);
+  hoistReducedDescriptors(*module);
   repairMapOperations(*module);
   const bool isDevice = module->attribute("omp.is_target_device") == "true";
   if (isDevice) {

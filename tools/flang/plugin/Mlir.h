@@ -221,6 +221,7 @@ void repairMapOperations(mlir::Operation &module);
 mlir::TypeAttr withWholeTexts(mlir::TypeAttr type);
 void keepDeviceLoopsSerial(mlir::Operation &module, bool isDevice);
 void dissolveUnsoundWorkdistribute(mlir::Operation &module);
+void hoistReducedDescriptors(mlir::Operation &module);
 void keepProcedures(mlir::Operation &module);
 void putPrivateArraysOnStack(mlir::Operation &module);
 /// For a `do concurrent` that becomes a region.
