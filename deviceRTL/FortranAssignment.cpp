@@ -268,16 +268,7 @@ void _FortranAInitializeClone(const Descriptor &copy, const Descriptor &original
 void _FortranADestroy(const Descriptor &objects) { destroy(objects, objects.derivedType()); }
 void _FortranADestroyWithoutFinalization(const Descriptor &objects) { _FortranADestroy(objects); }
 
-bool _FortranAIsContiguous(const Descriptor &array) {
-  int64_t packed = array.elementBytes;
-  bool isPacked = true;
-  for (unsigned each = 0; each < array.rank; ++each) {
-    const Dimension &dimension = array.dimensions()[each];
-    isPacked = isPacked && (dimension.stride == packed || dimension.extent == 1);
-    packed *= dimension.extent;
-  }
-  return isPacked || packed == 0;
-}
+bool _FortranAIsContiguous(const Descriptor &array) { return array.isContiguous(); }
 
 bool _FortranAPointerIsAssociatedWith(const Descriptor &pointer, const Descriptor *target) {
   if (target == nullptr)

@@ -66,7 +66,28 @@ void Descriptor::establish(Type newType, int64_t newElementBytes, unsigned newRa
                                             .attribute = Attribute::Allocatable};
 }
 
+bool Descriptor::isContiguous() const {
+  int64_t bytes = elementBytes;
+  for (unsigned each = 0; each < rank; ++each) {
+    if (dimensions()[each].stride != bytes && dimensions()[each].extent != 1)
+      return count() == 0;
+    bytes *= dimensions()[each].extent;
+  }
+  return true;
+}
+
 void copyElements(const Descriptor &to, const Descriptor &from) {
+  using Word [[gnu::may_alias]] = uint32_t;
+  const uint64_t lowBits =
+      reinterpret_cast<uint64_t>(to.base) | reinterpret_cast<uint64_t>(from.base) | to.elementBytes;
+  if (lowBits % sizeof(Word) == 0 && to.elementBytes == from.elementBytes && to.rank == from.rank &&
+      to.isContiguous() && from.isContiguous()) {
+    auto *target = reinterpret_cast<Word *>(to.base);
+    const auto *source = reinterpret_cast<const Word *>(from.base);
+    for (uint64_t at = 0, words = to.count() * to.elementBytes / sizeof(Word); at < words; ++at)
+      target[at] = source[at];
+    return;
+  }
   const int64_t common = min(to.elementBytes, from.elementBytes);
   for (int64_t index = 0, count = to.count(); index < count; ++index) {
     char *element = to.element(index);

@@ -16,6 +16,7 @@ struct Descriptor : DescriptorHeader {
     return reinterpret_cast<const Dimension *>(this + 1);
   }
   [[nodiscard]] int64_t count() const;
+  [[nodiscard]] bool isContiguous() const;
   /// In Fortran's order of elements. A scalar gives itself for every index.
   [[nodiscard]] char *element(int64_t index) const;
   [[nodiscard]] bool isTrue(int64_t index) const { return *element(index) != 0; }
