@@ -69,6 +69,7 @@ constexpr auto kernelStage = std::to_array<Pass<Unit>>({
     {"expand-memory-intrinsics", expandMemoryIntrinsics},
     {"guess-unit-strides", guessUnitStrides},
     {"vectorise", vectorise},
+    {"expand-powers", expandPowers},
     {"supply-maths", supplyMaths},
     {"approximate-maths", approximateMaths},
     {"mark-invariant-loads", markInvariantLoads},

@@ -102,6 +102,7 @@ void optimiseKernel(Unit &unit);
 void expandMemoryIntrinsics(Unit &unit);
 void guessUnitStrides(Unit &unit);
 void vectorise(Unit &unit);
+void expandPowers(Unit &unit);
 void supplyMaths(Unit &unit);
 void approximateMaths(Unit &unit);
 void refuseUnsupported(Unit &unit);

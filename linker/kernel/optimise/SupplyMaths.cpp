@@ -38,20 +38,6 @@ Value *emitEachLane(CallInst &call, const MathsFunction &maths) {
   return result;
 }
 
-/// -ffast-math turns `pow(x, 3)` into `powi`, and means a few products by it.
-Value *emitProducts(CallInst &call, int64_t exponent) {
-  IRBuilder<> builder(&call);
-  Value *one = ConstantFP::get(call.getType(), 1);
-  Value *product = one;
-  Value *square = call.getArgOperand(0);
-  for (uint64_t bits = std::abs(exponent); bits != 0; bits /= 2) {
-    if (bits % 2 != 0)
-      product = builder.CreateFMul(product, square);
-    square = builder.CreateFMul(square, square);
-  }
-  return exponent < 0 ? builder.CreateFDiv(one, product) : product;
-}
-
 } // namespace
 
 void supplyMaths(Unit &unit) {
@@ -62,12 +48,7 @@ void supplyMaths(Unit &unit) {
     const MathsFunction *maths = findMaths(*call->getCalledFunction());
     if (maths == nullptr)
       continue;
-    const auto *exponent = maths->intrinsic == Intrinsic::powi
-                               ? dyn_cast<ConstantInt>(call->getArgOperand(1))
-                               : nullptr;
-    if (exponent != nullptr)
-      replaceInstruction(call, emitProducts(*call, exponent->getSExtValue()));
-    else if (maths->onCpu == MathsFunction::Cpu::Own)
+    if (maths->onCpu == MathsFunction::Cpu::Own)
       replaceInstruction(call, emitOwn(*call, *maths, names));
     else if (maths->onCpu == MathsFunction::Cpu::EachLane && call->getType()->isVectorTy())
       replaceInstruction(call, emitEachLane(*call, *maths));
