@@ -47,6 +47,15 @@ program concurrent
   end do
   call expect(all(f%values == [3, 6]), 'components')
 
+  call number(table(:, 1))
+  call expect(all(table(:, 1) == [-1, 0, 1]), 'an assumed shape with lower bounds')
+  associate (values => f%values)
+    do concurrent (i = 1:1)
+      values(:) = values + 1
+    end do
+  end associate
+  call expect(all(f%values == [4, 7]), 'an associated component')
+
   table = 0
   !$omp target teams distribute
   do j = 1, 2
@@ -58,6 +67,13 @@ program concurrent
   call addIndex(table(:, 2))
   call expect(all([table] == [2, 3, 4, 4, 6, 8]), 'in device code')
 contains
+  subroutine number(cells)
+    integer :: cells(-1:), i
+    do concurrent (i = -1:1)
+      cells(i) = i
+    end do
+  end subroutine
+
   subroutine addIndex(column, more)
     integer :: column(:), i
     integer, optional :: more(:)

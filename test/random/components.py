@@ -89,10 +89,12 @@ class Case:
         way = dice.choice(["region", "region", "data", "entered", "after whole", "with whole"])
         if all(leaf.storage != "pointer" for _, leaf in chosen) and dice.random() < 0.2:
             way = "unnamed"
+        if dice.random() < 0.2:
+            way = "associated"
         # OpenMP maps components of one element of an array at a time.
         if way in ("region", "data", "entered", "with whole"):
             chosen = [each for each in chosen if "(" not in each[0]] or chosen[:1]
-        is_cut = way in ("region", "data")
+        is_cut = way in ("region", "data", "associated")
         items = [path + (self.section(leaf) if is_cut else "") for path, leaf in chosen]
         named = ", ".join(items)
         work = [f"{item} = {item} * 2 + {step}" for step, item in enumerate(items, 1)]
@@ -104,7 +106,19 @@ class Case:
         def each(directive, kind):
             return [f"!$omp target {directive} data map({kind}: {item})" for item in items]
 
+        aliases = ", ".join(f"u{step} => {item}" for step, item in enumerate(items, 1))
+        through = [f"u{step} = u{step} * 2 + {step}" for step in range(1, len(items) + 1)]
         ways = {
+            "associated": [
+                f"associate ({aliases})",
+                *dice.choice(
+                    [
+                        ["do concurrent (i = 1:1)", *through, "end do"],
+                        ["!$omp target defaultmap(tofrom: scalar)", *through, "!$omp end target"],
+                    ]
+                ),
+                "end associate",
+            ],
             "unnamed": region(dice.choice(["", "map(v)"])),
             "region": region(f"map({named})"),
             "data": [

@@ -41,6 +41,7 @@ def check(numbers, options):
         source = f"cases{numbers[0]}.f90"
         (folder / source).write_text(write_program(numbers))
         flags = ["-fopenmp", "-fopenmp-targets=spirv64", "-fopenmp-version=52", "-w"]
+        flags.append("-fdo-concurrent-to-openmp=device")
         built = run("flang", *flags, f"-O{numbers[0] // CASES_A_PROGRAM % 3}", source)
         if built.returncode != 0 and len(numbers) > 1:
             return [line for number in numbers for line in check([number], options)]

@@ -156,13 +156,41 @@ class Case:
             ways["reduction"].append(f"w{whole} = w + 10")
         return ways[dice.choice(list(ways))]
 
+    def loop_over_elements(self):
+        """Without clauses, and perhaps through another name."""
+        dice = self.dice
+        change = TYPES[self.type][1]
+        name = dice.choice(["v", "u"])
+        part = self.section() if name == "u" else ""
+        counters = "ijk"[: len(self.bounds)]
+        ranges = [
+            (counter, f"lbound({name}, {each})", f"ubound({name}, {each})")
+            for each, counter in enumerate(counters, 1)
+        ] or [("i", 1, 1)]
+        element = name + f"({', '.join(counters)})" * bool(counters)
+        body = [f"{element} = {change.format(element)}"]
+        if not self.bounds and not self.storage:
+            body = [f"bad(i) = {self.differs(name, 'w')}"]
+        if dice.random() < 0.6 and not self.type.startswith("character"):
+            header = ", ".join("{} = {}:{}".format(*each) for each in ranges)
+            lines = [f"do concurrent ({header})", *body, "end do"]
+        else:
+            lines = [f"!$omp target teams distribute parallel do collapse({len(ranges)})"]
+            lines += ["do {} = {}, {}".format(*each) for each in ranges]
+            lines += body + ["end do"] * len(ranges)
+        if name == "u":
+            lines = [f"associate (u => v{part})", *lines, "end associate"]
+        twin = f"w{part or self.shape(':')} = {change.format('w' + part)}"
+        return lines + [twin] * bool(self.bounds or self.storage)
+
     def write(self):
         make = TYPES[self.type][0]
         values = f"reshape([({make.format('i')}, i = 1, size(w))], shape(w))"
         setup = [f"allocate(v{self.shape()}, w{self.shape()})"] if self.storage else []
         setup += [f"w = {values if self.bounds else make.format(5)}", "v = w"]
-        body = [*self.directives(), "if (any(bad)) error stop 'on the device'"] * 2
-        locals_ = ["integer :: i", "logical :: bad(4) = .false."]
+        work = self.loop_over_elements() if self.dice.random() < 0.35 else self.directives()
+        body = [*work, "if (any(bad)) error stop 'on the device'"] * 2
+        locals_ = ["integer :: i, j, k", "logical :: bad(4) = .false."]
         saved = ", save" * (self.home == "saved")
         variables = [self.declare("v", saved), self.declare("w", saved)]
         is_passed = self.home in ("dummy", "optional")

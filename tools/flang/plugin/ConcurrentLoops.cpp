@@ -44,6 +44,19 @@ void refusePresence(Operation &loop) {
                              "Call PRESENT before the loop");
 }
 
+/// Flang cannot map a variable such as `a(0:)`. Its descriptor has the lower bounds, so the loop
+/// gets that as a plain value.
+void passDescriptor(Operation &array, mlir::Value descriptor, Operation &loop) {
+  mlir::OpBuilder builder(&loop);
+  const std::string symbol = array.attribute("uniq_name");
+  const mlir::Location named = mlir::NameLoc::get(
+      mlir::StringAttr::get(builder.context, StringRef(symbol).rsplit('E').second), array.location);
+  const Operation *same =
+      fir::ConvertOp::create(builder, named, descriptor.type(), descriptor).operation;
+  for (Operation *user : loop.inside())
+    user->replaceUsesOfWith(descriptor, same->result(0));
+}
+
 /// Flang maps whatever the loop takes from outside. It crashes on an array's shape, and loses a
 /// string's length.
 void repairInputs(Operation &user, Operation &loop) {
@@ -56,6 +69,15 @@ void repairInputs(Operation &user, Operation &loop) {
       Operation *copy = mlir::OpBuilder(&user).clone(*definition);
       user.replaceUsesOfWith(input, copy->result(0));
       repairInputs(*copy, loop);
+    } else if (definition->is("hlfir.declare") && definition->operands().size() > 1 &&
+               definition->operand(1).typeText().starts_with("!fir.shift")) {
+      passDescriptor(*definition, input, loop);
+    } else if (definition->is("fir.box_dims")) {
+      // It would map only one result of each.
+      const Operation *copy = mlir::OpBuilder(definition).clone(*definition);
+      for (unsigned index = 0; index < definition->resultCount; ++index)
+        if (input == definition->result(index))
+          user.replaceUsesOfWith(input, copy->result(index));
     } else if (definition->is("hlfir.declare") &&
                definition->numbers("operandSegmentSizes")[2] != 0 &&
                !StringRef(definition->operand(0).typeText()).contains("!fir.box<")) {
