@@ -34,7 +34,10 @@ program mapping
   integer, save :: own
   !$omp declare target(own)
 
-  table = [1, 10, 100]
+  table = [1, 10, 99]
+  !$omp target
+  table(3) = table(3) + 1
+  !$omp end target
   offset = 5
   own = 1
   !$omp target update to(offset, own)

@@ -29,6 +29,14 @@ void completeData(MapItem &data, const MapItem &pointer, ArrayRef<MapItem> items
   }
 }
 
+/// Flang takes the data of a `declare target` allocatable to be present. If no directive has mapped
+/// it, a region would get room without values.
+void mapDeclaredData(MapItem &data, ArrayRef<MapItem> items) {
+  if (data.has(MapFlags::OMP_MAP_PTR_AND_OBJ) && data.has(MapFlags::OMP_MAP_IMPLICIT) &&
+      data.memberOf && !items[*data.memberOf].has(MapFlags::OMP_MAP_TARGET_PARAM))
+    data.flags |= MapFlags::OMP_MAP_TO | MapFlags::OMP_MAP_FROM;
+}
+
 std::optional<Descriptor> asLocalDescriptor(Value *address) {
   const auto *local = dyn_cast<AllocaInst>(address);
   if (local == nullptr || !Descriptor::isType(local->getAllocatedType()))
@@ -153,7 +161,9 @@ void ItemList::repair(size_t index, Directive directive) {
     if (earlier == item.memberOf || items[earlier].memberOf == item.memberOf)
       if (ItemName(items[earlier].name).isKnown())
         item.name = items[earlier].name;
-  if (!isRegion) {
+  if (isRegion) {
+    mapDeclaredData(item, items);
+  } else {
     mapOnlyIfPresent(item);
     repairLoadedAddress(item);
     if (const std::optional<Descriptor> descriptor = Descriptor::of(item))
