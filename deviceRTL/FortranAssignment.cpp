@@ -85,6 +85,26 @@ INLINE inline void assign(Descriptor &to, const Descriptor &from, bool keepsLeng
   }
 }
 
+/// Most assignments are of a row of numbers that needs no new room. Flang leaves them to the
+/// runtime unless it can see that the two sides lie apart.
+template <class Element>
+INLINE inline bool assignsRow(const Descriptor &to, const Descriptor &from, Type type) {
+  if (to.rank != 1 || from.rank != 1 || to.type != type || from.type != type)
+    return false;
+  const Dimension target = to.dimensions()[0];
+  const Dimension source = from.dimensions()[0];
+  if (to.base == nullptr || target.extent != source.extent || Range(to).overlaps(Range(from)))
+    return false;
+  for (int64_t index = 0; index < target.extent; ++index)
+    *reinterpret_cast<Element *>(to.base + index * target.stride) =
+        *reinterpret_cast<const Element *>(from.base + index * source.stride);
+  return true;
+}
+
+[[gnu::noinline]] void assignAnything(Descriptor &to, const Descriptor &from) {
+  assign(to, from, false, false);
+}
+
 /// The codes are those of ISO_Fortran_binding.h.
 int32_t failUnless(bool hasStatus, int32_t status, const char *problem, const char *file,
                    int32_t line) {
@@ -215,7 +235,11 @@ int32_t _FortranAMoveAlloc(Descriptor &to, Descriptor &from) {
   return 0;
 }
 
-void _FortranAAssign(Descriptor &to, const Descriptor &from) { assign(to, from, false, false); }
+INLINE void _FortranAAssign(Descriptor &to, const Descriptor &from) {
+  if (!assignsRow<double>(to, from, Type::Real8) && !assignsRow<float>(to, from, Type::Real4) &&
+      !assignsRow<int32_t>(to, from, Type::Integer4))
+    assignAnything(to, from);
+}
 void _FortranAAssignTemporary(Descriptor &to, const Descriptor &from) {
   assign(to, from, false, true);
 }

@@ -39,7 +39,20 @@ program private_arrays
   end do
   call expect(all(results(:4) == 300), 'freed where the construct ends')
   call repeatInRegion(1000)
+
+  !$omp target teams distribute parallel do
+  do i = 1, 100
+    results(i) = sum(ramp(i) - ramp(i) / 2 * 2)
+  end do
+  call expect(all(results(:100) == [((i + 1) / 2, i = 1, 100)]), 'small and large temporaries')
 contains
+  function ramp(length)
+    integer :: length, ramp(length), i
+    do i = 1, length
+      ramp(i) = i
+    end do
+  end function
+
   subroutine repeatInRegion(length)
     integer :: length, space(length), total, i, round
     total = 0

@@ -12,6 +12,7 @@ namespace {
 constexpr auto passes = std::to_array<Pass<Program>>({
     {"unpack-captures", unpackCaptures},
     {"repair-flang-output", repairFlangOutput},
+    {"place-flang-temporaries", placeFlangTemporaries},
     {"share-flang-loops", shareFlangLoops},
     {"match-flang-calls", matchFlangCalls},
 });

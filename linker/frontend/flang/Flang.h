@@ -9,6 +9,7 @@ namespace ompspirv {
 
 void repairFlangOutput(Program &program);
 void unpackCaptures(Program &program);
+void placeFlangTemporaries(Program &program);
 void shareFlangLoops(Program &program);
 void matchFlangCalls(Program &program);
 

@@ -3,8 +3,6 @@
 #include "frontend/clang/Clang.h"
 #include "frontend/flang/Flang.h"
 
-#include <llvm/Analysis/ConstantFolding.h>
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 namespace ompspirv {
@@ -23,43 +21,6 @@ void tidyLocals(Function &function) {
     } else if (isa<Constant>(local->getArraySize())) {
       local->moveBefore(function.getEntryBlock().begin());
     }
-  }
-}
-
-/// A construct's private arrays end with it, and flang leaves them on the stack.
-void reclaimStackInLoops(Function &function) {
-  const LoopInfo loops{DominatorTree(function)};
-  SetVector<const Loop *> growing;
-  for (const AllocaInst *local : instructionsOf<AllocaInst>(function))
-    for (const Loop *loop = loops.getLoopFor(local->getParent()); loop != nullptr;
-         loop = loop->getParentLoop())
-      growing.insert(loop);
-  for (const Loop *loop : growing) {
-    IRBuilder<> builder(loop->getHeader(), loop->getHeader()->getFirstInsertionPt());
-    Value *mark = builder.CreateStackSave();
-    // A latch that may leave the loop could be followed by uses.
-    for (BasicBlock *latch : predecessors(loop->getHeader()))
-      if (loop->contains(latch) && latch->getSingleSuccessor() != nullptr)
-        IRBuilder<>(latch->getTerminator()).CreateStackRestore(mark);
-  }
-}
-
-/// Flang puts array temporaries on the heap, which all of a device's threads share. It frees each
-/// in the function that made it.
-void moveSmallTemporaries(Function &function) {
-  constexpr uint64_t mostBytes = 1024;
-  for (CallInst *allocation : callsIn(function, "malloc")) {
-    const auto *bytes = dyn_cast<Constant>(allocation->getArgOperand(0));
-    const auto *size = dyn_cast_or_null<ConstantInt>(
-        bytes != nullptr ? ConstantFoldConstant(bytes, function.getDataLayout()) : nullptr);
-    SmallVector<Instruction *> releases;
-    for (User *user : allocation->users())
-      if (calleeName(user) == "free")
-        releases.push_back(cast<Instruction>(user));
-    if (size == nullptr || size->uge(mostBytes) || releases.size() != 1)
-      continue;
-    releases.front()->eraseFromParent();
-    replaceInstruction(allocation, createLocal(function, size->getZExtValue(), Align(16)));
   }
 }
 
@@ -190,9 +151,7 @@ void repairFlangOutput(Program &program) {
           mergeSimdVariable(variable);
     for (BasicBlock &block : make_early_inc_range(*function))
       MergeBlockIntoPredecessor(&block);
-    moveSmallTemporaries(*function);
     tidyLocals(*function);
-    reclaimStackInLoops(*function);
     widenSubscripts(*function, program.isSanitized);
     // Only one thread runs a kernel's own function.
     const bool isKernel = function->getCallingConv() == CallingConv::SPIR_KERNEL;

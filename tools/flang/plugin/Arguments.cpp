@@ -162,7 +162,11 @@ void ItemList::passDescriptor(size_t whole, Passing &way, Argument *inRegion) {
                      MapFlags::OMP_MAP_TARGET_PARAM | MapFlags::OMP_MAP_LITERAL, data.name});
   }
   way.descriptorWords = words;
-  way.mayBeAbsent = clearIfOptional(*descriptor) && inRegion != nullptr;
+  const ItemName name(data.name);
+  const bool mayBeOptional =
+      !name.isKnown() || optionalNames.contains(name.expression.take_until(
+                             [](char letter) { return letter == '(' || letter == '%'; }));
+  way.mayBeAbsent = clearIfOptional(*descriptor) && inRegion != nullptr && mayBeOptional;
   if (way.mayBeAbsent) {
     const SmallVector<Use *> uses(make_pointer_range(inRegion->uses()));
     IRBuilder<> start(&*inRegion->getParent()->getEntryBlock().begin());

@@ -126,6 +126,9 @@ mlir::TypeAttr ompspirv::withWholeTexts(mlir::TypeAttr type) {
 }
 
 void ompspirv::repairMapOperations(Operation &module) {
+  for (Operation *variable : module.inside("hlfir.declare"))
+    if (StringRef(variable->attribute("fortran_attrs")).contains("optional"))
+      optionalNames.insert(StringRef(variable->attribute("uniq_name")).rsplit('E').second);
   for (Operation *region : module.inside("omp.target"))
     dropCopiesOfMapped(*region);
   for (Operation *item : module.inside("omp.map.info"))

@@ -78,6 +78,9 @@ StringRef notesFolder();
 /// Has the command look for clauses that flang should have inferred.
 void askForReview();
 
+/// The names of the file's optional arguments. LLVM's code for any assumed shape looks like theirs.
+inline StringSet<> optionalNames;
+
 /// For the region that is being written.
 inline ConcurrentPlan concurrentPlan;
 /// The variables of that region that its iterations copy. Only the device's compile knows them yet.
