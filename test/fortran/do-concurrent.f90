@@ -47,6 +47,18 @@ program concurrent
   end do
   call expect(all(f%values == [3, 6]), 'components')
 
+  total = 0
+  !$omp target teams distribute parallel do reduction(+: total) private(square)
+  do i = 1, 4
+    square = i * i
+    total = total + square
+  end do
+  do concurrent (i = 1:4) reduce(+: total) local(square)
+    square = i * i
+    total = total + square
+  end do
+  call expect(total == 60, "the same reduction as OpenMP's")
+
   call number(table(:, 1))
   call expect(all(table(:, 1) == [-1, 0, 1]), 'an assumed shape with lower bounds')
   associate (values => f%values)

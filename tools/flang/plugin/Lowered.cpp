@@ -8,6 +8,7 @@ LogicalResult mlir::PassManager::run(Operation *module) {
   const auto run = reinterpret_cast<LogicalResult (*)(PassManager *, Operation *)>(findStock());
   if (std::exchange(isLowered, true))
     return run(this, module);
+  separateRecipeNames(*module);
   copyOutsiders(*module);
   dissolveUnsoundWorkdistribute(*module);
   hoistReducedDescriptors(*module);

@@ -100,6 +100,7 @@ struct Operation {
   void moveBefore(Operation *next);
   void replaceUsesOfWith(Value before, Value after);
   void setAttrs(DictionaryAttr attributes);
+  void setInherentAttr(StringAttr name, Attribute value);
 
   [[nodiscard]] bool is(llvm::StringRef wanted) const {
     return name.storage->text.getValue() == wanted;
@@ -222,6 +223,7 @@ mlir::TypeAttr withWholeTexts(mlir::TypeAttr type);
 void keepDeviceLoopsSerial(mlir::Operation &module, bool isDevice);
 void dissolveUnsoundWorkdistribute(mlir::Operation &module);
 void hoistReducedDescriptors(mlir::Operation &module);
+void separateRecipeNames(mlir::Operation &module);
 void keepProcedures(mlir::Operation &module);
 void putPrivateArraysOnStack(mlir::Operation &module);
 /// For a `do concurrent` that becomes a region.
