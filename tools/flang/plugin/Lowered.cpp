@@ -15,6 +15,8 @@ LogicalResult mlir::PassManager::run(Operation *module) {
   repairMapOperations(*module);
   const bool isDevice = module->attribute("omp.is_target_device") == "true";
   if (isDevice) {
+    dropUnreadLastValues(*module);
+    inlinePrivateAssignments(*module);
     keepProcedures(*module);
     putPrivateArraysOnStack(*module);
   }

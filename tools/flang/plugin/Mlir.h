@@ -187,7 +187,22 @@ struct OffloadModuleInterface {
 };
 
 } // namespace omp
+
+namespace arith {
+struct ConstantIntOp {
+  static ConstantIntOp create(OpBuilder &builder, Location place, int64_t value, unsigned bits);
+  Operation *operation;
+};
+} // namespace arith
 } // namespace mlir
+
+namespace hlfir {
+struct AsExprOp {
+  static AsExprOp create(mlir::OpBuilder &builder, mlir::Location place, mlir::Value variable,
+                         mlir::Value mustFree);
+  mlir::Operation *operation;
+};
+} // namespace hlfir
 
 namespace fir {
 
@@ -200,6 +215,11 @@ struct AllocaOp {
 struct ConvertOp {
   static ConvertOp create(mlir::OpBuilder &builder, mlir::Location place, mlir::Type type,
                           mlir::Value value);
+  mlir::Operation *operation;
+};
+struct ReboxOp {
+  static ReboxOp create(mlir::OpBuilder &builder, mlir::Location place, mlir::Type type,
+                        mlir::Value descriptor, mlir::Value shape, mlir::Value slice);
   mlir::Operation *operation;
 };
 struct UndefOp {
@@ -224,6 +244,8 @@ void keepDeviceLoopsSerial(mlir::Operation &module, bool isDevice);
 void dissolveUnsoundWorkdistribute(mlir::Operation &module);
 void hoistReducedDescriptors(mlir::Operation &module);
 void separateRecipeNames(mlir::Operation &module);
+void dropUnreadLastValues(mlir::Operation &module);
+void inlinePrivateAssignments(mlir::Operation &module);
 void keepProcedures(mlir::Operation &module);
 void putPrivateArraysOnStack(mlir::Operation &module);
 /// For a `do concurrent` that becomes a region.
