@@ -11,31 +11,10 @@ namespace {
 
 constexpr StringLiteral concurrent = "fir.do_concurrent";
 
-cl::opt<bool> offloadsConcurrentLoops("omp-spirv-do-concurrent",
-                                      cl::desc("Whether `do concurrent` runs on the device"));
+cl::opt<bool> isOffloaded("omp-spirv-do-concurrent",
+                          cl::desc("Whether `do concurrent` runs on the device"));
 
 DenseSet<Operation *> serialLoops;
-
-SetVector<Operation *> findDeviceProcedures(Operation &module) {
-  StringMap<Operation *> functions;
-  SetVector<Operation *> reached;
-  for (Operation *function : module.inside("func.func")) {
-    functions[function->attribute("sym_name")] = function;
-    if (!function->attribute("omp.declare_target").empty())
-      reached.insert(function);
-  }
-  const auto addCallees = [&](Operation *caller) {
-    for (Operation *call : caller->inside("fir.call"))
-      if (Operation *callee = functions.lookup(call->attribute("callee")))
-        reached.insert(callee);
-  };
-  for_each(module.inside("omp.target"), addCallees);
-  for_each(module.inside(concurrent), addCallees);
-  // It grows while it is read.
-  for (size_t next = 0; next < reached.size();)
-    addCallees(reached[next++]);
-  return reached;
-}
 
 void refusePresence(Operation &loop) {
   for (Operation *query : loop.inside("fir.is_present"))
@@ -91,8 +70,10 @@ void repairInputs(Operation &user, Operation &loop) {
 
 } // namespace
 
+bool offloadsConcurrentLoops() { return isOffloaded; }
+
 void keepDeviceLoopsSerial(Operation &module, bool isDevice) {
-  if (!offloadsConcurrentLoops)
+  if (!isOffloaded)
     return;
   for (Operation *loop : module.inside(concurrent))
     if (loop->within("omp.target") != nullptr) {
@@ -106,9 +87,10 @@ void keepDeviceLoopsSerial(Operation &module, bool isDevice) {
   if (!isDevice)
     return;
   // The host may call the procedure too. So one loop becomes its kernel, and a copy stays.
-  for (Operation *procedure : findDeviceProcedures(module))
+  for (Operation *procedure : module.inside("func.func"))
     for (Operation *loop : procedure->inside(concurrent))
-      if (!serialLoops.contains(loop) && loop->within(concurrent) == nullptr) {
+      if (!procedure->attribute("omp.declare_target").empty() && !serialLoops.contains(loop) &&
+          loop->within(concurrent) == nullptr) {
         Operation *copy = mlir::OpBuilder(loop).clone(*loop);
         serialLoops.insert(copy);
         serialLoops.insert_range(copy->inside(concurrent));

@@ -31,6 +31,8 @@ void keepProcedures(Operation &module) {
   }
   for (const StringRef kind : {"omp.private", "omp.declare_reduction"})
     deviceCode.insert_range(module.inside(kind));
+  if (offloadsConcurrentLoops())
+    deviceCode.insert_range(module.inside("fir.do_concurrent"));
   for (size_t next = 0; next < deviceCode.size();)
     for (Operation *user : deviceCode[next++]->inside()) {
       const bool isCall = user->is("fir.call");

@@ -240,6 +240,8 @@ void repairMapOperations(mlir::Operation &module);
 /// For the type of a list item that is an array. Flang would count the start of a section of
 /// CHARACTERs in letters.
 mlir::TypeAttr withWholeTexts(mlir::TypeAttr type);
+bool offloadsConcurrentLoops();
+/// After `keepProcedures`, which marks each procedure that device code uses.
 void keepDeviceLoopsSerial(mlir::Operation &module, bool isDevice);
 void dissolveUnsoundWorkdistribute(mlir::Operation &module);
 void hoistReducedDescriptors(mlir::Operation &module);
