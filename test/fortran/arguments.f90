@@ -93,10 +93,13 @@ contains
     !$omp target exit data map(from: values)
   end subroutine
 
-  subroutine lookUp(shaped, scalar)
+  subroutine lookUp(shaped, scalar, address)
+    use iso_c_binding
+    type(c_ptr), optional :: address
     integer, optional :: shaped(:)
     integer, optional, pointer :: scalar
-    !$omp target data map(scalar) use_device_addr(shaped)
+    !$omp target data map(scalar) use_device_addr(shaped) use_device_ptr(address)
+    call expect(.not. present(address), 'a C pointer')
     call expect(.not. present(shaped), 'an assumed shape')
     !$omp end target data
   end subroutine

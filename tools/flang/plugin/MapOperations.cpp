@@ -51,6 +51,21 @@ void dropCopiesOfMapped(Operation &region) {
   }
 }
 
+/// What `use_device_ptr` gives in place of an optional argument may be a local, which is present.
+void askArgumentsForPresence(Operation &procedure) {
+  llvm::StringMap<Operation *> first;
+  for (Operation *variable : procedure.inside("hlfir.declare")) {
+    const Operation *argument =
+        first.try_emplace(variable->attribute("uniq_name"), variable).first->second;
+    if (!variable->parent()->is("omp.target_data") || argument->parent() != &procedure)
+      continue;
+    for (const unsigned index : {0, 1})
+      for (Operation *user : variable->result(index).users())
+        if (user->is("fir.is_present"))
+          user->replaceUsesOfWith(variable->result(index), argument->result(index));
+  }
+}
+
 /// Flang refuses its own items for what lies on the way to `a%b(i)%c`, since they do not move.
 void markItemsOnTheWay(Operation &owner) {
   for (Operation *item : itemsOf(owner)) {
@@ -129,6 +144,8 @@ void ompspirv::repairMapOperations(Operation &module) {
   for (Operation *variable : module.inside("hlfir.declare"))
     if (StringRef(variable->attribute("fortran_attrs")).contains("optional"))
       optionalNames.insert(StringRef(variable->attribute("uniq_name")).rsplit('E').second);
+  for (Operation *procedure : module.inside("func.func"))
+    askArgumentsForPresence(*procedure);
   for (Operation *region : module.inside("omp.target"))
     dropCopiesOfMapped(*region);
   for (Operation *item : module.inside("omp.map.info"))
