@@ -29,7 +29,7 @@ void passDescriptor(Operation &array, mlir::Value descriptor, Operation &loop) {
   mlir::OpBuilder builder(&loop);
   const std::string symbol = array.attribute("uniq_name");
   const mlir::Location named = mlir::NameLoc::get(
-      mlir::StringAttr::get(builder.context, StringRef(symbol).rsplit('E').second), array.location);
+      mlir::StringAttr::get(builder.context, variableName(symbol)), array.location);
   const Operation *same =
       fir::ConvertOp::create(builder, named, descriptor.type(), descriptor).operation;
   for (Operation *user : loop.inside())
@@ -61,8 +61,7 @@ void repairInputs(Operation &user, Operation &loop) {
                definition->numbers("operandSegmentSizes")[2] != 0 &&
                !StringRef(definition->operand(0).typeText()).contains("!fir.box<")) {
       refuse(user.place(),
-             "flang cannot give the string '" +
-                 StringRef(definition->attribute("uniq_name")).rsplit('E').second +
+             "flang cannot give the string '" + variableName(definition->attribute("uniq_name")) +
                  "' to a `do concurrent` on a device. Write the loop with `!$omp target`");
     }
   }

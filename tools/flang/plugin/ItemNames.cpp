@@ -35,7 +35,7 @@ MapInfoOp MapInfoOp::create(OpBuilder &builder, Location place, Type result, Val
     place = NameLoc::get(StringAttr::get(place.getContext(), expression + suffix), place);
   }
   const std::string typeText = type.text();
-  const StringRef shape = StringRef(typeText).split("!fir.type<").first.split("!fir.array<").second;
+  const StringRef shape = ompspirv::withoutComponents(typeText).split("!fir.array<").second;
   if (expression.ends_with(")")) {
     // The allocatables on the way to a component have its name too.
     std::string &known =

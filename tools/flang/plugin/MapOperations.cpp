@@ -45,8 +45,7 @@ void dropCopiesOfMapped(Operation &region) {
       first->second = declaration;
     } else if (declaration->result(0).typeText() == first->second->result(0).typeText()) {
       for (const unsigned index : {0, 1})
-        for (Operation *user : declaration->result(index).users())
-          user->replaceUsesOfWith(declaration->result(index), first->second->result(index));
+        declaration->result(index).replaceWith(first->second->result(index));
     }
   }
 }
@@ -110,7 +109,7 @@ void hideDescriptors(Operation &parent) {
   for (Operation *member : itemsOf(parent)) {
     const mlir::Value address = member->operand(0);
     if (address.getDefiningOp() == nullptr || !address.getDefiningOp()->is("fir.box_addr") ||
-        llvm::StringRef(address.typeText()).split("!fir.type<").first.contains('?'))
+        ompspirv::withoutComponents(address.typeText()).contains('?'))
       continue;
     mlir::OpBuilder builder(member);
     const Operation *same =
@@ -143,7 +142,7 @@ mlir::TypeAttr ompspirv::withWholeTexts(mlir::TypeAttr type) {
 void ompspirv::repairMapOperations(Operation &module) {
   for (Operation *variable : module.inside("hlfir.declare"))
     if (StringRef(variable->attribute("fortran_attrs")).contains("optional"))
-      optionalNames.insert(StringRef(variable->attribute("uniq_name")).rsplit('E').second);
+      optionalNames.insert(variableName(variable->attribute("uniq_name")));
   for (Operation *procedure : module.inside("func.func"))
     askArgumentsForPresence(*procedure);
   for (Operation *region : module.inside("omp.target"))

@@ -35,6 +35,11 @@ SmallVector<Operation *> Value::users() const {
   return found;
 }
 
+void Value::replaceWith(Value other) const {
+  for (Operation *user : users())
+    user->replaceUsesOfWith(*this, other);
+}
+
 unsigned Value::argumentNumber() const {
   struct Argument : Storage {
     Block *owner;

@@ -63,6 +63,7 @@ struct Value {
   /// The type as it is printed, such as `!fir.ref<f64>`.
   [[nodiscard]] std::string typeText() const;
   [[nodiscard]] llvm::SmallVector<Operation *> users() const;
+  void replaceWith(Value other) const;
   /// For an argument of a block.
   [[nodiscard]] unsigned argumentNumber() const;
   bool operator==(const Value &) const = default;
@@ -230,6 +231,9 @@ struct UndefOp {
 } // namespace fir
 
 namespace ompspirv {
+
+/// The start of a printed type, up to any derived type. Its components' types would follow.
+inline StringRef withoutComponents(StringRef type) { return type.split("!fir.type<").first; }
 
 /// Whether flang has finished its first intermediate form.
 inline bool isLowered = false;

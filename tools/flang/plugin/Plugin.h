@@ -30,6 +30,9 @@ template <class Result, class... Parameters>
   return reinterpret_cast<Result (*)(OpenMPIRBuilder *, Parameters...)>(findStock());
 }
 
+/// `a`, for flang's symbol `_QMgridFstepEa`.
+inline StringRef variableName(StringRef symbol) { return symbol.rsplit('E').second; }
+
 /// Reports an error in the user's program, and ends the compile.
 [[noreturn]] void refuse(const Twine &place, const Twine &problem);
 

@@ -28,8 +28,7 @@ void moveToStack(Operation &allocation) {
   const mlir::Value after =
       fir::ConvertOp::create(builder, allocation.location, before.type(), local->result(0))
           .operation->result(0);
-  for (Operation *user : before.users())
-    user->replaceUsesOfWith(before, after);
+  before.replaceWith(after);
   allocation.erase();
 }
 
@@ -39,7 +38,7 @@ void putPrivateArraysOnStack(Operation &module) {
   for (const StringRef kind : {"omp.private", "omp.declare_reduction"})
     for (Operation *recipe : module.inside(kind)) {
       const std::string type = recipe->attribute("type");
-      if (!StringRef(type).split("!fir.type<").first.contains("!fir.array<"))
+      if (!withoutComponents(type).contains("!fir.array<"))
         continue;
       for (Operation *allocation : recipe->inside("fir.allocmem"))
         moveToStack(*allocation);

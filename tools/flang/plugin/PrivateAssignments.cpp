@@ -10,7 +10,7 @@ using mlir::Operation;
 
 /// What holds the storage of a variable or a part of one. Nothing, if a pointer leads there.
 std::optional<mlir::Value> findOwner(mlir::Value part) {
-  while (!StringRef(part.typeText()).split("!fir.type<").first.contains("!fir.ptr<")) {
+  while (!withoutComponents(part.typeText()).contains("!fir.ptr<")) {
     const Operation *step = part.getDefiningOp();
     if (step == nullptr || step->is("fir.alloca") || step->is("fir.address_of"))
       return part;

@@ -49,7 +49,7 @@ OwnCopy findOwnCopy(const MapItem &item, const Argument &address) {
       planned != concurrentPlan.copies.end()) {
     if (size == nullptr)
       refuse(name.place(), "the iterations of a `do concurrent` would share the temporary '" +
-                               name.expression.rsplit('E').second + "'. Name it in `local`");
+                               variableName(name.expression) + "'. Name it in `local`");
     return {bytes, planned->second.grain, planned->second.mayKeepValue};
   }
   constexpr uint64_t mostBytes = 16;

@@ -129,7 +129,7 @@ void planSharedTemporaries(Operation &loop) {
       continue;
     const std::string type = typeOf(*write.variable);
     const std::string symbol = write.variable->attribute("uniq_name");
-    const StringRef name = StringRef(symbol).rsplit('E').second;
+    const StringRef name = variableName(symbol);
     const bool isPlainScalar =
         !hasAny(type, {"!fir.array<", "!fir.type<", "!fir.box<", "!fir.class<"});
     if (isPlainScalar || isDeclaredShared(place, name))
