@@ -52,6 +52,9 @@ program arguments
   call update(.true., results(1), list)
   call expect(results(1) == 5 .and. all(list == [2, 3]), 'optional arguments')
   call lookUp()
+  call copySection(.false.)
+  call copySection(.true., list)
+  call expect(all(list == [2, 9]), 'a section of an optional array')
   call negate(cube)
   call expect(all(cube == -1), 'an optional array that is entered')
 
@@ -80,6 +83,20 @@ contains
     if (isGiven) number = 5
     if (present(numbers)) numbers(:) = numbers + 1
     !$omp end target
+    !$omp end target data
+  end subroutine
+
+  subroutine copySection(isGiven, shaped, explicit, pointed)
+    logical, intent(in) :: isGiven
+    integer, optional :: shaped(:), explicit(size(list))
+    integer, optional, pointer :: pointed(:)
+    !$omp target enter data map(to: shaped(2:2), pointed(2:5))
+    !$omp target map(shaped(2:2), pointed(2:5))
+    if (isGiven) shaped(2) = 9
+    !$omp end target
+    !$omp target exit data map(from: shaped(2:2), pointed(2:5))
+    !$omp target data map(shaped, explicit) use_device_addr(shaped, explicit)
+    call expect(present(shaped) .eqv. isGiven, 'mapped and looked up')
     !$omp end target data
   end subroutine
 

@@ -103,7 +103,43 @@ program components
   call step(s)
   !$omp target exit data map(from: s%x)
   call expect(all(s%x == [12, 6]), 'a polymorphic dummy')
+  call mapSeveralElements()
 contains
+  subroutine mapSeveralElements()
+    type block
+      type(field), allocatable :: inner
+      type(field) :: sides(-1:0, 2:3)
+      integer :: counts(2)
+    end type
+    type(block) :: blocks(3)
+    integer :: k
+
+    blocks(2)%sides(0, 2)%energy = [1, 2]
+    !$omp target enter data map(to: blocks(2)%sides(0, 2)%energy)
+    blocks(2)%sides(0, 2)%energy = 0
+    !$omp target exit data map(from: blocks(2)%sides(0, 2)%energy)
+    call expect(all(blocks(2)%sides(0, 2)%energy == [1, 2]), 'lower bounds on the way')
+
+    do k = 1, 3
+      blocks(k)%inner = field([k], [0])
+    end do
+    !$omp target map(blocks(3)%inner%density, blocks(1)%inner%density, blocks(1)%inner%energy)
+    blocks(1)%inner%energy(1) = blocks(1)%inner%density(1)
+    blocks(3)%inner%density(1) = 30
+    !$omp end target
+    call expect(blocks(1)%inner%energy(1) == 1 .and. blocks(3)%inner%density(1) == 30, &
+                'an allocatable on the way in each element')
+
+    !$omp target enter data map(alloc: blocks(3)%counts, blocks(2)%counts)
+    !$omp target map(alloc: blocks(3)%counts, blocks(2)%counts)
+    blocks(2)%counts = 2
+    blocks(3)%counts = 3
+    !$omp end target
+    blocks(2)%counts = 0
+    !$omp target exit data map(from: blocks(3)%counts, blocks(2)%counts)
+    call expect(all([blocks(2)%counts, blocks(3)%counts] == [2, 2, 3, 3]), 'a later element first')
+  end subroutine
+
   subroutine step(this)
     class(solver) :: this
     integer :: i

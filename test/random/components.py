@@ -54,7 +54,8 @@ class Case:
         ]
         name = f"t{next(self.names)}"
         self.types += [f"type {name}", *(each.declare() for each in members), "end type"]
-        bounds = [(1, 2)] if dice.random() < 0.25 else []
+        lows = [dice.choice([1, 1, 0, -3]) for _ in range(dice.choice([0, 0, 0, 0, 1, 1, 1, 2]))]
+        bounds = [(low, low + 1) for low in lows]
         return Component(f"d{name}", f"type({name})", dice.choice(storages), bounds, members)
 
     def leaf(self):
@@ -85,15 +86,16 @@ class Case:
 
     def directives(self, leaves):
         dice = self.dice
-        chosen = dice.sample(leaves, min(len(leaves), dice.randint(1, 3)))
+        if dice.random() < 0.3:
+            # The same component of several elements.
+            wanted = dice.choice(leaves)[1]
+            leaves = [each for each in leaves if each[1] is wanted]
+        chosen = dice.sample(leaves, min(len(leaves), dice.randint(1, 4)))
         way = dice.choice(["region", "region", "data", "entered", "after whole", "with whole"])
         if all(leaf.storage != "pointer" for _, leaf in chosen) and dice.random() < 0.2:
             way = "unnamed"
         if dice.random() < 0.2:
             way = "associated"
-        # OpenMP maps components of one element of an array at a time.
-        if way in ("region", "data", "entered", "with whole"):
-            chosen = [each for each in chosen if "(" not in each[0]] or chosen[:1]
         is_cut = way in ("region", "data", "associated")
         items = [path + (self.section(leaf) if is_cut else "") for path, leaf in chosen]
         named = ", ".join(items)

@@ -127,6 +127,12 @@ class Case:
                 "!$omp end target data",
                 *mapped,
             ],
+            "mapped address": [
+                f"!$omp target data map(v{part}) use_device_addr(v)",
+                *region("has_device_addr(v)"),
+                "!$omp end target data",
+                *mapped,
+            ],
             "read": loop("map(from: bad)", [f"bad(i) = {self.differs('v', 'w')}"]),
         }
         if self.bounds or self.storage:

@@ -22,6 +22,10 @@ bool isDirective(StringRef line) {
          line.starts_with_insensitive("*$omp");
 }
 
+bool isComment(StringRef line) {
+  return !isDirective(line) && (line.trim().empty() || line.ltrim().starts_with("!"));
+}
+
 StringRef withoutComment(StringRef line) {
   return line.take_front(line.find('!', line.find('$'))).rtrim();
 }
@@ -91,6 +95,23 @@ Directive *Directives::find(const Place &place) {
   return nullptr;
 }
 
+void Directives::separateFalseBlocks() {
+  static const llvm::Regex assignment("^[ \t]*block[a-z0-9_]*[ \t]*[(%=]", llvm::Regex::IgnoreCase);
+  static const llvm::Regex construct("^(target|teams|parallel|task|single|critical|mas|ordered)");
+  File &file = open(compiledFile);
+  for (size_t index = 0; index < file.lines.size(); ++index) {
+    if (!isDirective(file.lines[index]))
+      continue;
+    const Directive directive = readDirective(file.lines, index);
+    index = directive.lastLine;
+    const auto next = std::find_if_not(file.lines.begin() + index + 1, file.lines.end(), isComment);
+    if (next != file.lines.end() && assignment.match(*next) && construct.match(directive.text) &&
+        !StringRef(directive.text).take_until([](char c) { return c == '('; }).contains("work"))
+      file.directives.try_emplace(directive.firstLine, directive)
+          .first->second.isFollowedByContinue = true;
+  }
+}
+
 void Directives::write(StringRef notesFolder) const {
   for (const auto &[path, file] : files) {
     std::vector<std::string> lines = file.lines;
@@ -101,7 +122,7 @@ void Directives::write(StringRef notesFolder) const {
         first.replace(at, 4, "simd");
         dropLoopEnds(lines);
       }
-      if (directive.addedClauses.empty())
+      if (directive.addedClauses.empty() && !directive.isFollowedByContinue)
         continue;
       // An ampersand after the last column and another in the sixth suit both forms.
       std::string last = withoutComment(lines[directive.lastLine]).str();
@@ -111,7 +132,8 @@ void Directives::write(StringRef notesFolder) const {
         amended += last + "&\n";
         last = "!$omp& " + clause;
       }
-      amended += last + "\n#line " + std::to_string(file.places[directive.lastLine].line + 1);
+      amended += last + (directive.isFollowedByContinue ? "\n      continue" : "");
+      amended += "\n#line " + std::to_string(file.places[directive.lastLine].line + 1);
     }
     if (lines != file.lines)
       std::ofstream(notes::amendedSource(notesFolder, path)) << llvm::join(lines, "\n") << '\n';

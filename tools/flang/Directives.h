@@ -18,6 +18,7 @@ struct Directive {
   std::set<std::string> addedClauses;
   /// `simd` takes the place of `loop`.
   bool becomesSimd = false;
+  bool isFollowedByContinue = false;
 };
 
 class Directives {
@@ -26,6 +27,9 @@ public:
 
   /// Null if there is none, as when a macro makes it.
   Directive *find(const Place &place);
+  /// Flang takes a construct whose first statement starts like `blocks(k) = 0` for a BLOCK, and
+  /// then cannot parse it.
+  void separateFalseBlocks();
   /// Writes the files, with their changes, for the plugin.
   void write(llvm::StringRef notesFolder) const;
 

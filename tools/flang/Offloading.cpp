@@ -142,9 +142,8 @@ Job Offloading::forDevice(const Job &job) const {
 }
 
 /// One new clause can show the need for another, as in a task inside a task.
-bool Offloading::amendSource(Job host) const {
+bool Offloading::amendSource(Job host, Directives &directives) const {
   addOptions(host, {"-mmlir", "--mlir-print-debuginfo", "-mmlir", "--mlir-print-local-scope"});
-  Directives directives(host.back());
   for (bool isAmended = false;; isAmended = true) {
     const std::string path = scratch / "host.mlir";
     runWithPlugin(host, "-emit-hlfir", path, /*showsWarnings=*/false);
@@ -168,12 +167,16 @@ void Offloading::compile(const Job &job) const {
   if (!optimises(job))
     std::ofstream(notes::unoptimisedHost((scratch / "notes").string())).flush();
 
+  Directives directives(job.back());
+  directives.separateFalseBlocks();
+  directives.write((scratch / "notes").string());
+
   Job host = job;
   const Job device = forDevice(host);
   addOptions(host, {concat("--offload-targets=", standIn)});
   runWithPlugin(host, bitcode, scratch / "host.bc", /*showsWarnings=*/true);
   if (std::filesystem::exists(notes::reviewRequest((scratch / "notes").string())) &&
-      amendSource(host))
+      amendSource(host, directives))
     runWithPlugin(host, bitcode, scratch / "host.bc", /*showsWarnings=*/false);
   runWithPlugin(device, bitcode, scratch / "device", /*showsWarnings=*/false);
 

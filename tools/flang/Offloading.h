@@ -1,6 +1,7 @@
 // What becomes of stock flang's jobs for the host when the program offloads to SPIR-V.
 #pragma once
 
+#include "tools/flang/Directives.h"
 #include "tools/flang/Jobs.h"
 
 #include <filesystem>
@@ -21,7 +22,7 @@ struct Offloading {
 private:
   void compile(const Job &job) const;
   /// False if the source needs no change.
-  [[nodiscard]] bool amendSource(Job host) const;
+  [[nodiscard]] bool amendSource(Job host, Directives &directives) const;
   [[nodiscard]] Job forDevice(const Job &job) const;
   void link(const Job &job) const;
   void runPlainly(const Job &job) const;

@@ -60,12 +60,13 @@ public:
       piece.begin = parent.begin;
       piece.size = &piece == &pieces.front() ? parent.size : builder.getInt64(0);
     }
+    const uint64_t smallSize = findSmallSize(parent, builder.GetInsertBlock()->getDataLayout());
     if (isPartial)
       spanOwnMembers();
     if (isNested)
       separatePointees(holdsDescriptors);
     if (isPartial)
-      return repairPartial(holdsDescriptors);
+      return smallSize != 0 ? repairPartial(smallSize, holdsDescriptors) : std::nullopt;
     if (!isNamed)
       repairVariableOnTheWay(holdsDescriptors);
     return std::nullopt;
@@ -88,16 +89,20 @@ private:
     }
   }
 
-  /// Flang's span ends with the last member, wherever in memory that is, and takes a section for
-  /// a whole array.
+  /// Flang's span goes from the first component to the last, whichever elements of an array hold
+  /// them, and takes a section for a whole array.
   void spanOwnMembers() {
-    parent.size = builder.getInt64(0);
+    Value *first = builder.getInt64(0);
+    Value *end = first;
     for (const MapItem &item : members)
       if (!isData(item) && !isInPointee(item)) {
-        Value *end = builder.CreateAdd(
-            builder.CreatePtrDiff(builder.getInt8Ty(), item.begin, parent.begin), item.size);
-        parent.size = builder.CreateBinaryIntrinsic(Intrinsic::smax, parent.size, end);
+        Value *offset = builder.CreatePtrDiff(builder.getInt8Ty(), item.begin, parent.begin);
+        first = builder.CreateBinaryIntrinsic(Intrinsic::smin, first, offset);
+        end = builder.CreateBinaryIntrinsic(Intrinsic::smax, end,
+                                            builder.CreateAdd(offset, item.size));
       }
+    parent.begin = builder.CreatePtrAdd(parent.begin, first);
+    parent.size = builder.CreateSub(end, first);
   }
 
   void separatePointees(bool holdsDescriptors) {
@@ -171,10 +176,7 @@ private:
   }
 
   /// Flang maps just the span of the members, so that a region reads garbage from the others.
-  std::optional<MapItem> repairPartial(bool holdsDescriptors) {
-    const uint64_t bytes = findSmallSize(parent, builder.GetInsertBlock()->getDataLayout());
-    if (bytes == 0)
-      return std::nullopt;
+  std::optional<MapItem> repairPartial(uint64_t bytes, bool holdsDescriptors) {
     MapItem whole{parent.base, parent.base, builder.getInt64(bytes), {}, parent.name};
     fillIfAbsent(whole);
     if (directive == Directive::Region)

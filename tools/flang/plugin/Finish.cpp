@@ -1,5 +1,5 @@
 // Repairs to the whole module, as flang finishes writing it.
-#include "Plugin.h"
+#include "MapItems.h"
 #include "common/FortranNames.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -85,6 +85,7 @@ void OpenMPIRBuilder::finalize(Function *only) {
   exportDeclaredVariables(*this);
   refuseCopyprivate(M, Config.isTargetDevice());
   correctAtomicSizes(M);
+  for_each(M, readAbsentDescriptorsAsEmpty);
   const auto finish = stock(&OpenMPIRBuilder::finalize);
   finish(this, only);
   for (Function &function : M) {

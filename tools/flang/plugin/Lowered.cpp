@@ -12,6 +12,7 @@ LogicalResult mlir::PassManager::run(Operation *module) {
   copyOutsiders(*module);
   dissolveUnsoundWorkdistribute(*module);
   hoistReducedDescriptors(*module);
+  repairComponentPaths(*module);
   repairMapOperations(*module);
   const bool isDevice = module->attribute("omp.is_target_device") == "true";
   if (isDevice) {

@@ -127,6 +127,9 @@ void readOnlyIfPresent(const MapItem &item, Value *variable, Argument &inRegion,
 /// Flang copies the descriptor of an optional argument, if there is one, to a local. This clears
 /// the local first, and gives false for any other descriptor.
 bool clearIfOptional(const Descriptor &descriptor);
+/// Flang reads an optional argument's descriptor without asking, for a `do concurrent`, a section
+/// and `use_device_addr`.
+void readAbsentDescriptorsAsEmpty(Function &function);
 /// Null if the descriptor was cleared. A real one has a version.
 Value *nullIfAbsent(IRBuilderBase &builder, Value *descriptor);
 

@@ -9,6 +9,7 @@
 using mlir::Operation;
 using mlir::omp::ClauseMapFlags;
 using mlir::omp::MapInfoOp;
+using ompspirv::itemsOf;
 
 namespace {
 
@@ -16,15 +17,6 @@ bool has(Operation *item, uint32_t flags) { return (MapInfoOp{item}.getMapType()
 
 void add(Operation *item, uint32_t flags) {
   MapInfoOp{item}.setMapType(static_cast<ClauseMapFlags>(MapInfoOp{item}.getMapType() | flags));
-}
-
-/// Of a directive, or the members of an item.
-llvm::SmallVector<Operation *> itemsOf(Operation &owner) {
-  llvm::SmallVector<Operation *> items;
-  for (const mlir::Value operand : owner.operands())
-    if (Operation *item = operand.getDefiningOp(); item != nullptr && item->is("omp.map.info"))
-      items.push_back(item);
-  return items;
 }
 
 /// If a task's clause names a mapped scalar, flang also makes it firstprivate in the whole region,
@@ -130,6 +122,14 @@ void refuseUnknownLength(Operation &item) {
 }
 
 } // namespace
+
+llvm::SmallVector<Operation *> ompspirv::itemsOf(Operation &owner) {
+  llvm::SmallVector<Operation *> items;
+  for (const mlir::Value operand : owner.operands())
+    if (Operation *item = operand.getDefiningOp(); item != nullptr && item->is("omp.map.info"))
+      items.push_back(item);
+  return items;
+}
 
 mlir::TypeAttr ompspirv::withWholeTexts(mlir::TypeAttr type) {
   static const llvm::Regex text(R"(^(!fir.array<[0-9x]*)?(!fir.char<[0-9](,[0-9]+)?>)(>?)$)");

@@ -44,13 +44,17 @@ std::optional<Descriptor> asLocalDescriptor(Value *address) {
   return Descriptor{address, cast<StructType>(local->getAllocatedType())};
 }
 
+void emptyIfNull(IRBuilderBase &builder, MapItem &item, Value *address) {
+  item.size = builder.CreateSelect(builder.CreateIsNull(address), builder.getInt64(0), item.size);
+}
+
 /// For `has_device_addr`, flang copies the descriptor alone.
 void passOnlyIfPresent(IRBuilderBase &builder, MapItem &item) {
   const std::optional<Descriptor> descriptor = asLocalDescriptor(item.base);
   if (!descriptor || !clearIfOptional(*descriptor))
     return;
   item.base = item.begin = nullIfAbsent(builder, item.base);
-  item.size = builder.CreateSelect(builder.CreateIsNull(item.base), builder.getInt64(0), item.size);
+  emptyIfNull(builder, item, item.base);
 }
 
 /// For an array of assumed shape, flang asks for the device's address of the descriptor.
@@ -174,7 +178,9 @@ void ItemList::repair(size_t index, Directive directive) {
       askForData(builder, item);
     else if (isRegion && !hasMembers(index))
       passOnlyIfPresent(builder, item);
-    return;
+    // A `map` clause may share the item.
+    if (isRegion || !item.has(MapFlags::OMP_MAP_TO | MapFlags::OMP_MAP_FROM))
+      return;
   }
   const ItemName name(item.name);
   Value *flangsBegin = item.begin;
@@ -188,14 +194,16 @@ void ItemList::repair(size_t index, Directive directive) {
   if (!isOnTheWay && (isData || isFolded || item.begin->getName().starts_with("array_offset")))
     repairSection(builder, item, name);
   useElementSize(builder, item, flangsBegin);
+  // Flang asks whether the section's address is null, which it is only if that starts the array.
+  if (Value *array = getUnderlyingObject(item.begin); isa<LoadInst>(array) && array != item.begin)
+    emptyIfNull(builder, item, array);
   if (const std::optional<MapItem> gaps = coverGaps(builder, item, name, isRegion))
     items.push_back(*gaps);
 }
 
 void ItemList::mapOnlyIfPresent(MapItem &item) {
   if (isa<Argument>(item.base) && !item.has(MapFlags::OMP_MAP_LITERAL))
-    item.size =
-        builder.CreateSelect(builder.CreateIsNull(item.base), builder.getInt64(0), item.size);
+    emptyIfNull(builder, item, item.base);
 }
 
 /// Flang would give the body the host's descriptor, or take the device's data for one.

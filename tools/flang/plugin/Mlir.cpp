@@ -48,15 +48,18 @@ unsigned Value::argumentNumber() const {
   return static_cast<const Argument *>(storage)->number;
 }
 
-SmallVector<unsigned> Operation::numbers(StringRef key) {
-  const std::string text = attribute(key);
+SmallVector<unsigned> parseNumbers(StringRef list) {
   SmallVector<StringRef> elements;
-  SplitString(StringRef(text).split(':').second, elements, " ,>");
+  SplitString(list, elements, " ,[>");
   return map_to_vector(elements, [](StringRef element) {
     auto number = static_cast<unsigned>(element == "true");
     element.getAsInteger(10, number);
     return number;
   });
+}
+
+SmallVector<unsigned> Operation::numbers(StringRef key) {
+  return parseNumbers(StringRef(attribute(key)).split(':').second);
 }
 
 std::string Operation::attribute(StringRef key) {

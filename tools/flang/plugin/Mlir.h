@@ -50,6 +50,7 @@ struct TypeAttr : Attribute {
   [[nodiscard]] Type getValue() const;
 };
 struct NamedAttribute;
+class SymbolTable;
 Attribute parseAttribute(llvm::StringRef text, MLIRContext *context, Type type = {},
                          size_t *lettersRead = nullptr, bool endsWithNull = false);
 
@@ -84,6 +85,14 @@ struct ValueRange {
   const void *first;
   size_t count;
 };
+struct MutableOperandRange {
+  void assign(ValueRange values);
+  Operation *owner;
+  unsigned start, length;
+  llvm::SmallVector<std::tuple<unsigned, StringAttr, Attribute>, 1> segments;
+};
+/// The integers or truth values of a printed list.
+llvm::SmallVector<unsigned> parseNumbers(llvm::StringRef list);
 
 struct OperationName {
   struct Storage {
@@ -177,6 +186,7 @@ struct MapInfoOp {
          ValueRange members, ArrayAttr indices, ValueRange bounds, FlatSymbolRefAttr mapper,
          StringAttr name, BoolAttr isPartial);
   ClauseMapFlags getMapType();
+  MutableOperandRange getMembersMutable();
   void setMapperId(std::optional<llvm::StringRef> name);
   void setMapType(ClauseMapFlags flags);
   [[gnu::visibility("default")]] void setPartialMap(bool isPartial);
@@ -190,6 +200,10 @@ struct OffloadModuleInterface {
 } // namespace omp
 
 namespace arith {
+struct ConstantIndexOp {
+  static ConstantIndexOp create(OpBuilder &builder, Location place, int64_t value);
+  Operation *operation;
+};
 struct ConstantIntOp {
   static ConstantIntOp create(OpBuilder &builder, Location place, int64_t value, unsigned bits);
   Operation *operation;
@@ -206,6 +220,14 @@ struct AsExprOp {
 } // namespace hlfir
 
 namespace fir {
+
+struct RecordType : mlir::Type {
+  [[nodiscard]] llvm::ArrayRef<std::pair<std::string, mlir::Type>> getTypeList() const;
+};
+mlir::Type getFortranElementType(mlir::Type holder);
+std::optional<llvm::ArrayRef<int64_t>>
+getComponentLowerBoundsIfNonDefault(RecordType type, llvm::StringRef component,
+                                    mlir::ModuleOp module, const mlir::SymbolTable *symbols);
 
 struct AllocaOp {
   static AllocaOp create(mlir::OpBuilder &builder, mlir::Location place, mlir::Type type,
@@ -235,11 +257,15 @@ namespace ompspirv {
 /// The start of a printed type, up to any derived type. Its components' types would follow.
 inline StringRef withoutComponents(StringRef type) { return type.split("!fir.type<").first; }
 
+/// Of a directive, or the members of an item.
+SmallVector<mlir::Operation *> itemsOf(mlir::Operation &owner);
+
 /// Whether flang has finished its first intermediate form.
 inline bool isLowered = false;
 
 // Repairs to flang's first intermediate form, before any of its passes. Each is a file.
 void copyOutsiders(mlir::Operation &module);
+void repairComponentPaths(mlir::Operation &module);
 void repairMapOperations(mlir::Operation &module);
 /// For the type of a list item that is an array. Flang would count the start of a section of
 /// CHARACTERs in letters.

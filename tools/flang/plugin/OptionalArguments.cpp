@@ -1,6 +1,7 @@
 // Flang maps an optional argument as if it were present, and tells the region that it is.
 #include "MapItems.h"
 
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 namespace ompspirv {
@@ -15,25 +16,41 @@ bool isTested(const Value *address) {
 /// Flang may choose between null and a descriptor of its own. The choices are filled in later.
 bool mayBeNull(const Value *descriptor) { return isa<PHINode>(descriptor) || isTested(descriptor); }
 
-/// The optional argument whose copy this local is. That of an allocatable or a pointer goes
-/// through another local.
-Value *findOptionalSource(AllocaInst *local, bool mayBeIndirect = true) {
-  for (User *user : local->users()) {
+/// The descriptor of an allocatable or a pointer is copied through another local.
+bool copiesOptional(const AllocaInst *local, bool mayBeIndirect = true) {
+  return any_of(local->users(), [&](const User *user) {
     const auto *copy = dyn_cast<MemCpyInst>(user);
     if (copy == nullptr || copy->getDest() != local)
-      continue;
-    Value *source = copy->getSource();
-    // An earlier call may have guarded it.
-    if (auto *choice = dyn_cast<SelectInst>(source);
-        choice != nullptr && isa<GlobalVariable>(choice->getTrueValue()))
-      source = choice->getFalseValue();
-    if (mayBeNull(source))
-      return source;
-    if (auto *other = dyn_cast<AllocaInst>(source); other != nullptr && mayBeIndirect)
-      if (Value *first = findOptionalSource(other, false))
-        return first;
-  }
-  return nullptr;
+      return false;
+    const auto *other = dyn_cast<AllocaInst>(copy->getSource());
+    return mayBeNull(copy->getSource()) ||
+           (other != nullptr && mayBeIndirect && copiesOptional(other, false));
+  });
+}
+
+bool isDirective(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  return call != nullptr && call->getCalledOperand()->getName().starts_with("__tgt_");
+}
+
+Use *findDescriptorRead(Instruction &reader) {
+  if (const auto *field = dyn_cast<GetElementPtrInst>(&reader))
+    return Descriptor::isType(field->getSourceElementType()) ? &reader.getOperandUse(0) : nullptr;
+  auto *copy = dyn_cast<MemCpyInst>(&reader);
+  const auto *local = copy != nullptr ? dyn_cast<AllocaInst>(copy->getDest()) : nullptr;
+  return local != nullptr && Descriptor::isType(local->getAllocatedType())
+             ? &copy->getRawSourceUse()
+             : nullptr;
+}
+
+Constant *emptyDescriptor(Module &module) {
+  // The head, 15 dimensions, and room for a derived type's description.
+  Type *type = ArrayType::get(Type::getInt64Ty(module.getContext()), 3 + (15 * 3) + 2);
+  constexpr StringLiteral name = "omp_spirv.absent";
+  return module.getOrInsertGlobal(name, type, [&] {
+    return new GlobalVariable(module, type, /*isConstant=*/true, GlobalValue::PrivateLinkage,
+                              Constant::getNullValue(type), name);
+  });
 }
 
 } // namespace
@@ -66,21 +83,24 @@ void readOnlyIfPresent(const MapItem &item, Value *variable, Argument &inRegion,
 
 bool clearIfOptional(const Descriptor &descriptor) {
   auto *local = dyn_cast<AllocaInst>(descriptor.address->stripPointerCasts());
-  Value *source = local != nullptr ? findOptionalSource(local) : nullptr;
-  if (source == nullptr)
+  if (local == nullptr || !copiesOptional(local))
     return false;
-  // For a `do concurrent` and for `use_device_addr`, it reads the argument without asking.
-  auto *zeros = new GlobalVariable(*local->getModule(), descriptor.type, /*isConstant=*/true,
-                                   GlobalValue::PrivateLinkage,
-                                   Constant::getNullValue(descriptor.type), "absent");
-  for (Use &use : make_early_inc_range(source->uses()))
-    if (isa<GetElementPtrInst, MemCpyInst>(use.getUser())) {
-      IRBuilder<> builder(cast<Instruction>(use.getUser()));
-      use.set(builder.CreateSelect(builder.CreateIsNull(source), zeros, source));
-    }
   IRBuilder<>(local->getParent(), std::next(local->getIterator()))
       .CreateStore(Constant::getNullValue(descriptor.type), local);
   return true;
+}
+
+void readAbsentDescriptorsAsEmpty(Function &function) {
+  if (none_of(instructions(function), isDirective))
+    return;
+  for (Instruction &reader : instructions(function))
+    if (Use *descriptor = findDescriptorRead(reader); descriptor != nullptr &&
+                                                      isa<Argument, PHINode>(descriptor->get()) &&
+                                                      mayBeNull(descriptor->get())) {
+      IRBuilder<> builder(&reader);
+      descriptor->set(builder.CreateSelect(builder.CreateIsNull(*descriptor),
+                                           emptyDescriptor(*function.getParent()), *descriptor));
+    }
 }
 
 Value *nullIfAbsent(IRBuilderBase &builder, Value *descriptor) {
