@@ -33,5 +33,12 @@ int main(void) {
     omp_free(moved, omp_default_mem_alloc);
     omp_destroy_allocator(pool);
   }
+
+  int sums[2] = {0};
+#pragma omp target map(sums)
+#pragma omp teams distribute reduction(+ : sums) allocate(omp_default_mem_alloc : sums)
+  for (int i = 0; i < 100; ++i)
+    sums[i % 2] += i;
+  EXPECT(sums[0] == 2450 && sums[1] == 2500);
   VERIFY();
 }

@@ -24,6 +24,14 @@ Stmt *withoutReductions(ASTContext &context, OMPTaskgroupDirective &group) {
                                                     group.getAssociatedStmt(), nullptr)});
 }
 
+/// Clang crashes on a reduced array that `allocate` names. Our allocators all give the same memory.
+void dropAllocatorsOfReduced(const OMPExecutableDirective &node) {
+  for (const auto *reduction : node.getClausesOfKind<OMPReductionClause>())
+    for (const Expr *copy : reduction->privates())
+      if (const auto *name = dyn_cast_or_null<DeclRefExpr>(copy))
+        const_cast<ValueDecl *>(name->getDecl())->dropAttr<OMPAllocateDeclAttr>();
+}
+
 } // namespace
 
 void dropHarmfulClauses(const Directive &directive) {
@@ -34,6 +42,8 @@ void dropHarmfulClauses(const Directive &directive) {
     directive.place = withoutReductions(context, cast<OMPTaskgroupDirective>(node));
     return;
   }
+  if (isOurDevice)
+    dropAllocatorsOfReduced(node);
   SmallVector<OMPClause *> clauses(node.clauses());
   // For `atomic compare weak` clang writes nothing at all. A strong comparison is a weak one too.
   llvm::erase_if(clauses, [&](const OMPClause *clause) {
