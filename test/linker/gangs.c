@@ -6,7 +6,11 @@
 // RUN: plan alongRows PLAIN; plan inOrder PLAIN; plan locked LOCKED; plan few FEW
 // RUN: plan scattered SCATTERED; plan separate SEPARATE; plan storesAndLeaves STORES; plan wide WIDE
 // RUN: plan stirs LOOP; plan limited LOOP; plan rowTimesColumn LOOP; plan wholeRows PLAIN
-// RUN: plan downColumns LOOP
+// RUN: plan downColumns LOOP; plan searches LOOP
+// A sum that may be reordered gets vectors of its own. Any other recurrence still needs a gang.
+// RUN: %offload-cc -fopenmp-extensions -ffast-math %s -shared -fPIC -o %t -Xoffload-linker-spirv64 \
+// RUN:   --report -Xoffload-linker-spirv64 --jobs=1 2>&1 | grep -A2 'on a CPU' > %t.report
+// RUN: plan rowTimesColumn PLAIN; plan limited LOOP; plan converges LOOP
 // GANGS:     parallel region: its threads run in step, in vectors
 // LOOP:      parallel region: a loop whose iterations run 16 at a time
 // PLAIN:     parallel region: a plain loop
@@ -135,6 +139,26 @@ void limited(float *a, int n, int teams, int threads) {
     while (x < 100)
       x = (x * x) + 1;
     a[i] = x;
+  }
+}
+
+void converges(double *roots, int n, int steps) {
+#pragma omp target teams distribute parallel for
+  for (int i = 0; i < n; i++) {
+    double root = 1;
+    for (int step = 0; step < steps; step++)
+      root = (root + (i / root)) / 2;
+    roots[i] = root;
+  }
+}
+
+void searches(int *found, const float *sorted, int n) {
+#pragma omp target teams distribute parallel for
+  for (int i = 0; i < n; i++) {
+    int at = 0;
+    for (int step = n / 2; step > 0; step /= 2)
+      at += sorted[at + step] < (float)i ? step : 0;
+    found[i] = at;
   }
 }
 

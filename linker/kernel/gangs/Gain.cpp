@@ -4,6 +4,8 @@
 #include "kernel/optimise/Records.h"
 #include "support/Loops.h"
 
+#include <llvm/Analysis/IVDescriptors.h>
+
 #include <cmath>
 
 namespace ompspirv {
@@ -12,7 +14,7 @@ namespace {
 constexpr double iterationsOfALoop = 12;
 constexpr double vectorInstruction = 2;
 constexpr double stridedAccess = 28;
-constexpr double scatteredAccess = 56;
+constexpr double scatteredAccess = 40;
 /// To hand a lane its operands, and take its result.
 constexpr double laneOverhead = 5;
 /// To save a thread's or a gang's state at a barrier, and pick it up again.
@@ -25,6 +27,10 @@ bool isCostly(const CallInst &call) {
   const MathsFunction *maths = findMaths(*call.getCalledFunction());
   return (call.arg_size() == 1 && call.getIntrinsicID() != Intrinsic::fabs) ||
          (maths != nullptr && maths->onGpu == MathsFunction::Gpu::Library);
+}
+
+bool dividesByVariable(const Instruction &instruction) {
+  return instruction.isIntDivRem() && !isa<Constant>(instruction.getOperand(1));
 }
 
 double scalarCostOf(const Instruction &instruction) {
@@ -68,18 +74,54 @@ double gangCostOf(const Instruction &instruction, const Variation &variation) {
   const Treatment treatment = treatmentOf(instruction, variation);
   if (treatment == Treatment::Access)
     return accessCostOf(instruction, variation);
-  if (treatment == Treatment::LaneByLane ||
-      (instruction.isIntDivRem() && !isa<Constant>(instruction.getOperand(1))))
+  if (treatment == Treatment::LaneByLane || dividesByVariable(instruction))
     return vectorLanes * (scalar + laneOverhead);
   const bool isWide = instruction.getType()->getScalarSizeInBits() > 32;
   return std::max(scalar, 0.5) * vectorInstruction * (isWide ? 2 : 1);
 }
 
+/// As in a search, where each iteration's address follows from what the last one loaded.
+bool leadsToItself(const LoadInst &load, const Loop &loop) {
+  SetVector<const Value *> sources;
+  sources.insert(load.getPointerOperand());
+  for (size_t next = 0; next < sources.size(); ++next)
+    if (const auto *step = dyn_cast<Instruction>(sources[next]);
+        step != nullptr && loop.contains(step))
+      sources.insert_range(step->operand_values());
+  return sources.contains(&load);
+}
+
+/// What a thread by itself loses beyond its instructions: it waits for slow results, and guesses
+/// its own branches wrong. A gang waits once for all lanes, and has masks.
+double stallOf(const Instruction &instruction, const Variation &variation) {
+  constexpr double wrongGuess = 8;
+  constexpr double dependentLoad = 8;
+  constexpr double division = 12;
+  constexpr double mathsFunction = 32;
+  const BasicBlock *block = instruction.getParent();
+  const Loop *loop = variation.loops.getLoopFor(block);
+  if (const auto *load = dyn_cast<LoadInst>(&instruction); load != nullptr && loop != nullptr)
+    return !variation.stepOf(load) && leadsToItself(*load, *loop) ? dependentLoad : 0;
+  if (instruction.isTerminator()) {
+    return variation.diverges(block) && (loop == nullptr || !loop->isLoopLatch(block)) ? wrongGuess
+                                                                                       : 0;
+  }
+  if (variation.stepOf(&instruction) || treatmentOf(instruction, variation) != Treatment::Vector)
+    return 0;
+  if (const auto *call = dyn_cast<CallInst>(&instruction))
+    return call->getType()->isFloatingPointTy() && isCostly(*call) ? mathsFunction : 0;
+  return instruction.getOpcode() == Instruction::FDiv || dividesByVariable(instruction) ? division
+                                                                                        : 0;
+}
+
 /// Whether LLVM can spread the value over lanes, as it can a counter or a sum.
-bool isCounterOrSum(const PHINode &phi, const Loop &loop) {
+bool isCounterOrSum(PHINode &phi, Loop &loop) {
   const auto *update = dyn_cast<Instruction>(phi.getIncomingValueForBlock(loop.getHeader()));
-  if (update == nullptr || isa<FPMathOperator>(update))
+  if (update == nullptr)
     return true;
+  if (RecurrenceDescriptor sum; isa<FPMathOperator>(update))
+    return loop.getLoopPreheader() == nullptr ||
+           RecurrenceDescriptor::isReductionPHI(&phi, &loop, sum);
   if (!is_contained(update->operand_values(), &phi))
     return false;
   const bool counts = all_of(update->operand_values(), [&](const Value *operand) {
@@ -113,14 +155,15 @@ bool addsInOrder(const Loop &loop) {
 }
 
 /// Such a loop is vectorised along its own iterations if the threads run one at a time.
-bool suitsLlvmsVectoriser(const Loop &loop, LoopAnalyses &analyses) {
+bool suitsLlvmsVectoriser(Loop &loop, LoopAnalyses &analyses) {
   BasicBlock &body = *loop.getHeader();
   const auto takesLongSteps = [&analyses](Instruction &each) {
     return isa<LoadInst, StoreInst>(each) &&
            analyses.strideOf(each).value_or(UINT64_MAX) > mostMembers;
   };
-  return !addsInOrder(loop) && none_of(body, takesLongSteps) &&
-         all_of(body.phis(), [&](const PHINode &phi) { return isCounterOrSum(phi, loop); }) &&
+  return analyses.evolution.hasLoopInvariantBackedgeTakenCount(&loop) && !addsInOrder(loop) &&
+         none_of(body, takesLongSteps) &&
+         all_of(body.phis(), [&](PHINode &phi) { return isCounterOrSum(phi, loop); }) &&
          count_if(body, [&](const Instruction &each) { return storesInOnePlace(each, loop); }) <
              2 &&
          none_of(
@@ -151,7 +194,7 @@ double estimateGain(const Variation &variation) {
     }
     shareOfLanes[block] = share;
     const double runs = std::pow(iterationsOfALoop, variation.loops.getLoopDepth(block));
-    if (const Loop *loop = variation.loops.getLoopFor(block); loop && loop->getNumBlocks() == 1) {
+    if (Loop *loop = analyses.loops.getLoopFor(block); loop && loop->getNumBlocks() == 1) {
       if (suitsLlvmsVectoriser(*loop, analyses))
         share /= gainOfLlvmsVectoriser;
       else if (addsInOrder(*loop))
@@ -159,8 +202,8 @@ double estimateGain(const Variation &variation) {
     }
     for (const Instruction &instruction : *block) {
       // Most branches and the conditions' phis come from `structure`, and cost a thread nothing.
-      alone +=
-          instruction.isTerminator() ? 0 : runs * share * vectorLanes * scalarCostOf(instruction);
+      const double cost = instruction.isTerminator() ? 0 : scalarCostOf(instruction);
+      alone += runs * share * vectorLanes * (cost + stallOf(instruction, variation));
       together += runs * gangCostOf(instruction, variation);
     }
   }

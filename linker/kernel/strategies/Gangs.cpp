@@ -15,7 +15,7 @@ namespace {
 /// Vector code takes several times longer to compile.
 constexpr unsigned mostInstructions = 3000;
 constexpr uint64_t mostLocalBytes = 16 << 10;
-constexpr double leastGain = 1.4;
+constexpr double leastGain = 1.2;
 
 /// Threads in one warp may meet at different calls. Lanes in step make one call after the other.
 bool shufflesOnSeparatePaths(Function &region) {
