@@ -67,6 +67,7 @@ constexpr auto kernelStage = std::to_array<Pass<Unit>>({
     {"optimise-kernel", optimiseKernel},
     {"finish-checks", finishChecks},
     {"expand-memory-intrinsics", expandMemoryIntrinsics},
+    {"split-flat-loops", splitFlatLoops},
     {"guess-unit-strides", guessUnitStrides},
     {"vectorise", vectorise},
     {"expand-powers", expandPowers},

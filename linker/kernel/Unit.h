@@ -100,6 +100,7 @@ void copyForUsualLanes(Unit &unit);
 void loopOverTeams(Unit &unit);
 void optimiseKernel(Unit &unit);
 void expandMemoryIntrinsics(Unit &unit);
+void splitFlatLoops(Unit &unit);
 void guessUnitStrides(Unit &unit);
 void vectorise(Unit &unit);
 void expandPowers(Unit &unit);

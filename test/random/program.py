@@ -5,6 +5,7 @@ import loops
 import scalars
 import statements
 from data import data_region
+from flat import flat_region
 from gangs import gangs_construct
 from records import records_region
 from rows import rows_construct
@@ -98,6 +99,8 @@ def region_function(number, is_cxx):
     special = [rows_construct, rows_construct, gangs_construct, None, None][number % 5]
     if number % 20 == 13:
         lines = records_region(scope)
+    elif number % 20 == 4:
+        lines = flat_region(scope)
     elif scope.chance(0.15) and not special:
         lines = data_region(scope)
     else:

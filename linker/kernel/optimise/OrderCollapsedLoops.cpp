@@ -4,6 +4,7 @@
 #include "kernel/Unit.h"
 #include "kernel/analysis/Strides.h"
 #include "support/Loops.h"
+#include "support/Rows.h"
 
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 
@@ -61,21 +62,11 @@ Order chooseOrder(const Loop &loop, const LoopInfo &loops, Order order) {
   return order;
 }
 
-/// Repeats the casts that make `value` of a phi, on what the phi gets from `block`.
-Value *emitValueOnEntry(IRBuilderBase &builder, Value *value, const BasicBlock *block) {
-  if (const auto *cast = dyn_cast<CastInst>(value))
-    return builder.CreateCast(
-        cast->getOpcode(), emitValueOnEntry(builder, cast->getOperand(0), block), cast->getType());
-  return cast<PHINode>(value)->getIncomingValueForBlock(block);
-}
-
 bool canRunByRows(const Loop &loop, Counter counter, const Order &order) {
   constexpr uint64_t shortestRow = 8;
   const auto *phi = dyn_cast<PHINode>(withoutCasts(counter.iteration()));
   const auto *length = dyn_cast<ConstantInt>(counter.trips(order.back()));
-  return phi != nullptr && phi->getParent() == loop.getHeader() && loop.isLoopSimplifyForm() &&
-         loop.getExitingBlock() == loop.getLoopLatch() &&
-         isa<BranchInst>(loop.getLoopLatch()->getTerminator()) &&
+  return phi != nullptr && phi->getParent() == loop.getHeader() && Rows::suit(loop) &&
          (length == nullptr || length->uge(shortestRow)) &&
          all_of(order, [&](unsigned level) { return loop.isLoopInvariant(counter.trips(level)); });
 }
@@ -83,43 +74,17 @@ bool canRunByRows(const Loop &loop, Counter counter, const Order &order) {
 /// For a thread that takes consecutive iterations. The loop also ends with each row, and a new one
 /// round it divides once a row.
 void runByRows(Loop &loop, ArrayRef<Counter> counters, const Order &order) {
-  BasicBlock *header = loop.getHeader();
-  BasicBlock *latch = loop.getLoopLatch();
-  BasicBlock *before = loop.getLoopPreheader();
-  BasicBlock *exit = loop.getExitBlock();
-  BasicBlock *row = before->splitBasicBlock(before->getTerminator(), "row");
-  BasicBlock *rowEnd = BasicBlock::Create(header->getContext(), "row.end", header->getParent());
-  IRBuilder<> builder(row->getTerminator());
-  for (PHINode &phi : header->phis()) {
-    PHINode *atRow = builder.CreatePHI(phi.getType(), 2);
-    atRow->addIncoming(phi.getIncomingValueForBlock(row), before);
-    atRow->addIncoming(phi.getIncomingValueForBlock(latch), rowEnd);
-    phi.setIncomingValueForBlock(row, atRow);
-  }
+  Rows rows(loop);
   const Counter any = counters.front();
-  Value *first = emitValueOnEntry(builder, any.iteration(), row);
+  Value *first = rows.emitFirst(any.iteration());
   Value *length = any.trips(order.back());
-  PHINode *column = PHINode::Create(first->getType(), 2, "column", header->begin());
-  column->addIncoming(any.emit(builder, order, first, order.back()), row);
+  PHINode *column = rows.addCounter(any.emit(rows.atStart, order, first, order.back()), true, true);
   for (const Counter counter : counters)
-    replaceInstruction(counter.call, counter.level() == order.back()
-                                         ? column
-                                         : counter.emit(builder, order, first, counter.level()));
-
-  auto *backEdge = cast<BranchInst>(latch->getTerminator());
-  builder.SetInsertPoint(backEdge);
-  Value *next =
-      builder.CreateAdd(column, builder.getInt64(1), "", /*HasNUW=*/true, /*HasNSW=*/true);
-  column->addIncoming(next, latch);
-  Value *hasMore = backEdge->getSuccessor(0) == header
-                       ? backEdge->getCondition()
-                       : builder.CreateNot(backEdge->getCondition());
-  backEdge->setCondition(builder.CreateAnd(hasMore, builder.CreateICmpULT(next, length)));
-  backEdge->setSuccessor(0, header);
-  backEdge->setSuccessor(1, rowEnd);
-  exit->replacePhiUsesWith(latch, rowEnd);
-  builder.SetInsertPoint(rowEnd);
-  builder.CreateCondBr(hasMore, row, exit);
+    replaceInstruction(counter.call,
+                       counter.level() == order.back()
+                           ? column
+                           : counter.emit(rows.atStart, order, first, counter.level()));
+  rows.endAt(column, length);
 }
 
 SmallVector<Counter> countersIn(Function &function) {
