@@ -6,7 +6,7 @@
 // RUN: plan alongRows PLAIN; plan inOrder PLAIN; plan locked LOCKED; plan few FEW
 // RUN: plan scattered SCATTERED; plan separate SEPARATE; plan storesAndLeaves STORES; plan wide WIDE
 // RUN: plan stirs LOOP; plan limited LOOP; plan rowTimesColumn LOOP; plan wholeRows PLAIN
-// RUN: plan downColumns LOOP; plan searches LOOP
+// RUN: plan downColumns LOOP; plan searches LOOP; plan leavesUnset LOOP
 // A sum that may be reordered gets vectors of its own. Any other recurrence still needs a gang.
 // RUN: %offload-cc -fopenmp-extensions -ffast-math %s -shared -fPIC -o %t -Xoffload-linker-spirv64 \
 // RUN:   --report -Xoffload-linker-spirv64 --jobs=1 2>&1 | grep -A2 'on a CPU' > %t.report
@@ -149,6 +149,26 @@ void converges(double *roots, int n, int steps) {
     for (int step = 0; step < steps; step++)
       root = (root + (i / root)) / 2;
     roots[i] = root;
+  }
+}
+
+struct Terms {
+  float factor;
+};
+
+static void choose(struct Terms *terms, int kind, float x) {
+  if (kind == 0)
+    terms->factor = x * 3;
+  else if (kind == 1)
+    terms->factor = x + 2;
+}
+
+void leavesUnset(float *a, const int *kinds, int n) {
+#pragma omp target teams distribute parallel for
+  for (int i = 0; i < n; i++) {
+    struct Terms terms;
+    choose(&terms, kinds[i], a[i]);
+    a[i] = __builtin_expf(terms.factor);
   }
 }
 

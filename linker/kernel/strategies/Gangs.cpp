@@ -131,13 +131,23 @@ Objection objectToGang(const Unit &unit, CallInst &fork) {
   return std::nullopt;
 }
 
+/// A local that only some paths set seems to keep its value for the next iteration, which stops
+/// LLVM's vectoriser.
+bool carriesUnsetLocal(const Loop &loop) {
+  return any_of(loop.getHeader()->phis(), [](const PHINode &phi) {
+    return any_of(phi.incoming_values(), IsaPred<UndefValue>);
+  });
+}
+
 Objection objectToLoop(const Unit &unit, CallInst &fork) {
   if (!fork.hasFnAttr(attribute::anonymous))
     return "";
   Function &region = *fork.getCalledFunction();
   const DominatorTree tree(region);
   const LoopInfo loops(tree);
-  const bool suitsLlvm = all_of(loops, [&](const Loop *loop) { return needsNoMasks(*loop, tree); });
+  const bool suitsLlvm = all_of(loops, [&](const Loop *loop) {
+    return needsNoMasks(*loop, tree) && !carriesUnsetLocal(*loop);
+  });
   // The launch sets these aside for one thread.
   const FunctionSet needingRoom =
       withCallers(directCallers(*unit.module, {primitive::addToSection, primitive::exchangeSlot,
