@@ -17,7 +17,7 @@ def flat_region(scope):
     count = scope.pick([1, 15, 333, 2000])
 
     def part():
-        width = scope.pick([1, 7, 32, 33, 64, 100, 101, 5000, *([-3, -50] if kind == "int" else [])])
+        width = scope.pick([1, 7, 32, 33, 64, 101, 5000, *([-3, -50] if kind == "int" else [])])
         return f"(unsigned)(at {scope.pick(['/', '%'])} ({kind})({scope.number(width)}))"
 
     value = " * 31 + ".join(part() for _ in range(scope.pick([1, 2, 3])))

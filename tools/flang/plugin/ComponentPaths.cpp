@@ -100,7 +100,8 @@ void listEachElementsDescriptors(Operation &parent) {
           }))
         continue;
       const llvm::SmallVector<unsigned> way(llvm::ArrayRef(leaf.path).take_front(depth));
-      if (const auto *model = std::ranges::find(members, way, &Member::path); model != members.end())
+      if (const auto *model = std::ranges::find(members, way, &Member::path);
+          model != members.end())
         members.push_back({createItemOnTheWay(*model->item, step->operand(0), *item), way});
     }
     members.push_back(leaf);
