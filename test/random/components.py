@@ -7,6 +7,8 @@ import random
 from dataclasses import dataclass
 from itertools import count, product
 
+from variables import section
+
 
 @dataclass
 class Component:
@@ -69,21 +71,6 @@ class Case:
             [],
         )
 
-    def section(self, leaf):
-        """Contiguous: whole dimensions, then a part of one, then single subscripts."""
-        if not leaf.bounds or self.dice.random() < 0.5:
-            return ""
-        cut = self.dice.randrange(len(leaf.bounds))
-        subscripts = []
-        for dimension, (low, high) in enumerate(leaf.bounds):
-            first = self.dice.randint(low, high)
-            if dimension < cut:
-                subscripts.append(self.dice.choice([":", f"{low}:{high}"]))
-            else:
-                last = self.dice.randint(first, high) if dimension == cut else first
-                subscripts.append(f"{first}:{last}")
-        return f"({', '.join(subscripts)})"
-
     def directives(self, leaves):
         dice = self.dice
         if dice.random() < 0.3:
@@ -97,7 +84,7 @@ class Case:
         if dice.random() < 0.2:
             way = "associated"
         is_cut = way in ("region", "data", "associated")
-        items = [path + (self.section(leaf) if is_cut else "") for path, leaf in chosen]
+        items = [path + (section(dice, leaf.bounds) if is_cut else "") for path, leaf in chosen]
         named = ", ".join(items)
         work = [f"{item} = {item} * 2 + {step}" for step, item in enumerate(items, 1)]
         spoil = [f"{item} = -1" for item in items]

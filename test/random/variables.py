@@ -32,6 +32,18 @@ end function
 """.splitlines()
 
 
+def section(dice, bounds, unknown=""):
+    """Contiguous: whole dimensions, then a part of one, whose end gets `unknown`, then singles."""
+    if not bounds or dice.random() < 0.4:
+        return ""
+    cut = dice.randrange(len(bounds))
+    subscripts = [dice.choice([":", f"{low}:{high}"]) for low, high in bounds[:cut]]
+    first = dice.randint(*bounds[cut])
+    subscripts.append(f"{first}:{dice.randint(first, bounds[cut][1])}{unknown}")
+    subscripts += ["{0}:{0}".format(dice.randint(*each)) for each in bounds[cut + 1 :]]
+    return f"({', '.join(subscripts)})"
+
+
 class Case:
     def __init__(self, number):
         self.number = number
@@ -58,20 +70,6 @@ class Case:
         shape = self.shape("{}:{} + zero" if self.passing == "explicit" else "{}:")
         return f"{self.type}{optional} :: v{shape}"
 
-    def section(self):
-        """Contiguous: whole dimensions, then a part of one, then single subscripts."""
-        if not self.bounds or self.dice.random() < 0.4:
-            return ""
-        cut = self.dice.randrange(len(self.bounds))
-        subscripts = []
-        for dimension, (low, high) in enumerate(self.bounds):
-            first = self.dice.randint(low, high)
-            last = self.dice.randint(first, high) if dimension == cut else first
-            subscripts.append(":" if dimension < cut else f"{first}:{last} + zero")
-            if dimension > cut:
-                subscripts[-1] = f"{first}:{last}"
-        return f"({', '.join(subscripts)})"
-
     def differs(self, left, right):
         if self.type == "type(pair)":
             return f"any([{left}%first /= {right}%first, {left}%second /= {right}%second])"
@@ -80,7 +78,7 @@ class Case:
     def directives(self):
         dice = self.dice
         make, change = TYPES[self.type]
-        part = self.section()
+        part = section(dice, self.bounds, " + zero")
         whole = self.shape(":")
 
         def step(name, subscripts):
@@ -167,7 +165,7 @@ class Case:
         dice = self.dice
         change = TYPES[self.type][1]
         name = dice.choice(["v", "u"])
-        part = self.section() if name == "u" else ""
+        part = section(dice, self.bounds, " + zero") if name == "u" else ""
         counters = "ijk"[: len(self.bounds)]
         ranges = [
             (counter, f"lbound({name}, {each})", f"ubound({name}, {each})")
