@@ -1,5 +1,6 @@
 #include "support/Loops.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -20,6 +21,18 @@ std::optional<uint64_t> LoopAnalyses::strideOf(Instruction &access) {
     return std::nullopt;
   return step->getAPInt().abs().getLimitedValue() /
          std::max<uint64_t>(access.getDataLayout().getTypeAllocSize(getLoadStoreType(&access)), 1);
+}
+
+SmallVector<const Instruction *> findSources(ArrayRef<const Value *> values, const Loop &loop) {
+  SetVector<const Instruction *> sources;
+  const auto add = [&](const Value *value) {
+    if (!loop.isLoopInvariant(value))
+      sources.insert(cast<Instruction>(value));
+  };
+  for_each(values, add);
+  for (size_t next = 0; next < sources.size();)
+    for_each(sources[next++]->operand_values(), add);
+  return SmallVector<const Instruction *>(sources.getArrayRef());
 }
 
 Loop *addFallback(Loop &loop, DominatorTree &tree, LoopInfo &loops,

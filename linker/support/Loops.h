@@ -38,6 +38,10 @@ inline void forEachLoop(Module &module, function_ref<void(Loop &)> visit) {
   }
 }
 
+/// The loop's instructions from which these values are computed, in this iteration or an earlier
+/// one.
+SmallVector<const Instruction *> findSources(ArrayRef<const Value *> values, const Loop &loop);
+
 /// Gives an innermost loop a copy, which runs in its place unless the condition holds. Null, and no
 /// condition, if the loop's form does not allow that.
 Loop *addFallback(Loop &loop, DominatorTree &tree, LoopInfo &loops,

@@ -1,6 +1,7 @@
 // What a profile says of a kernel's plan. --report gives every reason; this keeps only those that
 // cost much time and that a change to the source can remove.
 #include "kernel/Unit.h"
+#include "kernel/optimise/VectorRemarks.h"
 
 namespace ompspirv {
 namespace {
@@ -16,9 +17,7 @@ std::string nameOf(const void *strategy) {
   return words;
 }
 
-bool isVectorised(const Plan &plan) {
-  return any_of(plan.vectors, [](StringRef outcome) { return outcome.ends_with("at a time"); });
-}
+bool isVectorised(const Plan &plan) { return any_of(plan.vectors, tellsOfVectors); }
 
 std::string shortPlan(const Plan &plan) {
   std::vector<std::string> parts;

@@ -82,13 +82,7 @@ double gangCostOf(const Instruction &instruction, const Variation &variation) {
 
 /// As in a search, where each iteration's address follows from what the last one loaded.
 bool leadsToItself(const LoadInst &load, const Loop &loop) {
-  SetVector<const Value *> sources;
-  sources.insert(load.getPointerOperand());
-  for (size_t next = 0; next < sources.size(); ++next)
-    if (const auto *step = dyn_cast<Instruction>(sources[next]);
-        step != nullptr && loop.contains(step))
-      sources.insert_range(step->operand_values());
-  return sources.contains(&load);
+  return is_contained(findSources(load.getPointerOperand(), loop), &load);
 }
 
 /// What a thread by itself loses beyond its instructions: it waits for slow results, and guesses

@@ -5,7 +5,6 @@
 #include "kernel/Unit.h"
 #include "support/Loops.h"
 
-#include <llvm/ADT/SetVector.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include <bit>
@@ -120,19 +119,13 @@ void overlapIterations(Unit &unit, Loop &loop, ArrayRef<Instruction *> accesses)
 /// registers cannot overlap such loads: only more threads at a time hide them.
 bool followsLoadedAddresses(const Loop &loop) {
   return any_of(loop.getSubLoops(), [](const Loop *inner) {
-    SmallSetVector<Value *, 32> sources;
+    SmallVector<const Value *> addresses;
     for (Instruction *access : accessesOf(*inner))
       if (auto *load = dyn_cast<LoadInst>(access))
-        sources.insert(load->getPointerOperand());
-    for (size_t next = 0; next < sources.size(); ++next) {
-      auto *source = dyn_cast<Instruction>(sources[next]);
-      if (source == nullptr || !inner->contains(source))
-        continue;
-      if (isa<LoadInst>(source) && !inner->hasLoopInvariantOperands(source))
-        return true;
-      sources.insert_range(source->operand_values());
-    }
-    return false;
+        addresses.push_back(load->getPointerOperand());
+    return any_of(findSources(addresses, *inner), [inner](const Instruction *source) {
+      return isa<LoadInst>(source) && !inner->hasLoopInvariantOperands(source);
+    });
   });
 }
 

@@ -68,13 +68,15 @@ private:
 
 } // namespace
 
+bool tellsOfVectors(StringRef remark) { return remark.starts_with(success); }
+
 SmallVector<std::string> explainVectoriser(LLVMContext &context, function_ref<void()> tryFirst,
                                            function_ref<void()> run) {
   std::set<std::string> remarks;
   std::unique_ptr<DiagnosticHandler> previous = context.getDiagnosticHandler();
   context.setDiagnosticHandler(std::make_unique<RemarkCollector>(remarks));
   tryFirst();
-  std::erase_if(remarks, [](const std::string &remark) { return !remark.starts_with(success); });
+  std::erase_if(remarks, std::not_fn(tellsOfVectors));
   run();
   context.setDiagnosticHandler(std::move(previous));
   remarks.erase("");

@@ -9,4 +9,7 @@ namespace ompspirv {
 SmallVector<std::string> explainVectoriser(LLVMContext &context, function_ref<void()> tryFirst,
                                            function_ref<void()> run);
 
+/// For one of those lines.
+bool tellsOfVectors(StringRef remark);
+
 } // namespace ompspirv

@@ -201,7 +201,7 @@ void vectorise(Unit &unit) {
       unit.module->getContext(), [&] { vectoriseOverRecords(*unit.module, runOnce); }, runOnce);
   // LLVM's objections would mostly be to the gang's own loops over its lanes.
   if (unit.plan.hasGangs())
-    erase_if(unit.plan.vectors, [](StringRef outcome) { return !outcome.ends_with("at a time"); });
+    erase_if(unit.plan.vectors, std::not_fn(tellsOfVectors));
   vectoriseRemainders(unit);
   foldLanesInPairs(*unit.module);
   unit.run("function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),"
